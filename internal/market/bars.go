@@ -1,0 +1,67 @@
+package market
+
+import "slices"
+
+// Bar is one candle. Time is its start, in Unix milliseconds. Volume is NaN where the source gives none.
+type Bar struct {
+	Time                           int64
+	Open, High, Low, Close, Volume float64
+}
+
+// Bars holds bars as columns, oldest first.
+type Bars struct {
+	Time                           []int64
+	Open, High, Low, Close, Volume []float64
+}
+
+// BarsOf returns the given bars as columns.
+func BarsOf(bars ...Bar) Bars {
+	var columns Bars
+	columns.Grow(len(bars))
+	for _, bar := range bars {
+		columns.Append(bar)
+	}
+	return columns
+}
+
+// Len returns the number of bars.
+func (b *Bars) Len() int { return len(b.Time) }
+
+// At returns bar i.
+func (b *Bars) At(i int) Bar {
+	return Bar{b.Time[i], b.Open[i], b.High[i], b.Low[i], b.Close[i], b.Volume[i]}
+}
+
+// Slice returns bars from up to to. They share memory with b, but appending to them leaves b alone.
+func (b *Bars) Slice(from, to int) Bars {
+	return Bars{
+		b.Time[from:to:to], b.Open[from:to:to], b.High[from:to:to],
+		b.Low[from:to:to], b.Close[from:to:to], b.Volume[from:to:to],
+	}
+}
+
+// Grow makes room for n more bars.
+func (b *Bars) Grow(n int) {
+	*b = Bars{
+		slices.Grow(b.Time, n), slices.Grow(b.Open, n), slices.Grow(b.High, n),
+		slices.Grow(b.Low, n), slices.Grow(b.Close, n), slices.Grow(b.Volume, n),
+	}
+}
+
+// Append adds a bar at the end.
+func (b *Bars) Append(bar Bar) {
+	b.Time = append(b.Time, bar.Time)
+	b.Open = append(b.Open, bar.Open)
+	b.High = append(b.High, bar.High)
+	b.Low = append(b.Low, bar.Low)
+	b.Close = append(b.Close, bar.Close)
+	b.Volume = append(b.Volume, bar.Volume)
+}
+
+// Extend adds more bars at the end.
+func (b *Bars) Extend(more Bars) {
+	*b = Bars{
+		append(b.Time, more.Time...), append(b.Open, more.Open...), append(b.High, more.High...),
+		append(b.Low, more.Low...), append(b.Close, more.Close...), append(b.Volume, more.Volume...),
+	}
+}
