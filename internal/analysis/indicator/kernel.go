@@ -1,0 +1,107 @@
+package indicator
+
+import (
+	"math"
+	"time"
+
+	"wick/internal/market"
+)
+
+// A kernel advances its state over a run of bars and writes one value per bar to each output.
+// Its results must not depend on how the bars are cut into runs.
+type kernel func(r *run, out [][]float64)
+
+// maxRun is the longest run. It is short enough that the columns which a kernel passes from
+// one stage to the next stay in the processor's nearest cache.
+const maxRun = 512
+
+// gap stands for a value that does not exist.
+var gap = math.NaN()
+
+// run is the input of a kernel: consecutive bars, at least one.
+type run struct {
+	market.Bars
+	interval market.Interval
+	zone     *time.Location
+
+	spare [][]float64
+	lent  int
+}
+
+// scratch lends a column, with leftovers in it, until the end of the run.
+func (r *run) scratch() []float64 {
+	if r.lent == len(r.spare) {
+		r.spare = append(r.spare, make([]float64, maxRun))
+	}
+	r.lent++
+	return r.spare[r.lent-1][:r.Len()]
+}
+
+// source returns the prices that a sourceParam names. They must not be modified.
+func (r *run) source(name string) []float64 {
+	switch name {
+	case "open":
+		return r.Open
+	case "high":
+		return r.High
+	case "low":
+		return r.Low
+	case "hl2":
+		return r.blend(r.High, r.Low)
+	case "hlc3":
+		return r.blend(r.High, r.Low, r.Close)
+	case "ohlc4":
+		return r.blend(r.Open, r.High, r.Low, r.Close)
+	case "hlcc4":
+		return r.blend(r.High, r.Low, r.Close, r.Close)
+	}
+	return r.Close
+}
+
+func (r *run) blend(columns ...[]float64) []float64 {
+	mean := r.scratch()
+	for i := range mean {
+		sum := 0.0
+		for _, column := range columns {
+			sum += column[i]
+		}
+		mean[i] = sum / float64(len(columns))
+	}
+	return mean
+}
+
+// memory knows all the state of a kernel, so that a bar still forming can be tried and taken back.
+type memory struct {
+	saves, restores []func()
+}
+
+// keep returns state that lasts from run to run. Slices inside it must come from floats.
+func keep[T any](m *memory, initial T) *T {
+	state, saved := &initial, initial
+	m.saves = append(m.saves, func() { saved = *state })
+	m.restores = append(m.restores, func() { *state = saved })
+	return state
+}
+
+// floats returns n values that last from run to run. They start as gaps.
+func (m *memory) floats(n int) []float64 {
+	state, saved := make([]float64, n), make([]float64, n)
+	for i := range state {
+		state[i] = gap
+	}
+	m.saves = append(m.saves, func() { copy(saved, state) })
+	m.restores = append(m.restores, func() { copy(state, saved) })
+	return state
+}
+
+func (m *memory) save() {
+	for _, save := range m.saves {
+		save()
+	}
+}
+
+func (m *memory) restore() {
+	for _, restore := range m.restores {
+		restore()
+	}
+}
