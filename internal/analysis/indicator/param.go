@@ -18,6 +18,9 @@ type Param struct {
 	Choices []string
 	// Min and Max bound a Length or a Factor.
 	Min, Max float64
+
+	// minor parameters are left off the end of a spec's text while they are at their defaults.
+	minor bool
 }
 
 // ParamKind says what a parameter accepts.
@@ -48,7 +51,7 @@ func factorParam(name, label string, value float64) Param {
 
 // choiceParam returns a choice whose default is the first.
 func choiceParam(name, label string, choices ...string) Param {
-	return Param{Name: name, Label: label, Kind: Choice, Default: choices[0], Choices: choices}
+	return Param{Name: name, Label: label, Kind: Choice, Default: choices[0], Choices: choices, minor: true}
 }
 
 func sourceParam(value string) Param {
@@ -59,6 +62,11 @@ func sourceParam(value string) Param {
 
 func (p Param) within(least, most float64) Param {
 	p.Min, p.Max = least, most
+	return p
+}
+
+func (p Param) asMinor() Param {
+	p.minor = true
 	return p
 }
 

@@ -59,12 +59,12 @@ func (s Spec) Args() []string {
 	return strings.Split(s.joined, ",")
 }
 
-// shownArgs leaves out trailing choices that are at their defaults.
+// shownArgs leaves out trailing minor arguments that are at their defaults.
 func (s Spec) shownArgs() []string {
 	args := s.Args()
 	for len(args) > 0 {
 		last := len(args) - 1
-		if param := s.definition.Params[last]; param.Kind != Choice || args[last] != param.Default {
+		if param := s.definition.Params[last]; !param.minor || args[last] != param.Default {
 			break
 		}
 		args = args[:last]

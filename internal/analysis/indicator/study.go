@@ -51,7 +51,7 @@ func (s *Study) Update(series *market.Series) []Column {
 		return columns
 	}
 	n := series.Settled.Len()
-	if series.Epoch != s.epoch || n < len(s.settled[0]) {
+	if !s.continues(series) {
 		s.restart(series)
 	}
 	s.settle(&series.Settled)
@@ -60,6 +60,11 @@ func (s *Study) Update(series *market.Series) []Column {
 		columns[i] = Column{Settled: s.settled[i][:n:n], Newest: s.out[i][0]}
 	}
 	return columns
+}
+
+// continues reports whether series holds every bar that the kernel has seen.
+func (s *Study) continues(series *market.Series) bool {
+	return series.Epoch == s.epoch && series.Settled.Len() >= len(s.settled[0])
 }
 
 func (s *Study) restart(series *market.Series) {
@@ -73,7 +78,7 @@ func (s *Study) restart(series *market.Series) {
 }
 
 // newColumn returns an empty column with room for n values and some live ones after them.
-var newColumn = func(n int) []float64 { return make([]float64, 0, n+n/64+64) }
+func newColumn(n int) []float64 { return make([]float64, 0, n+n/64+64) }
 
 // settle advances over the bars that have no values yet. It writes only past the end of every snapshot.
 func (s *Study) settle(bars *market.Bars) {
