@@ -3,6 +3,7 @@ package market
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Number is a figure in JSON or CSV. It never has an exponent, so a price of
@@ -28,3 +29,9 @@ func (n Number) MarshalJSON() ([]byte, error) {
 }
 
 func (n Number) missing() bool { return math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) }
+
+// Decimals returns how many digits follow the point when the figure is written in full.
+func (n Number) Decimals() int {
+	_, fraction, _ := strings.Cut(n.String(), ".")
+	return len(fraction)
+}

@@ -28,6 +28,9 @@ type Status struct {
 	State State
 	// Err is the failure behind Stale or Offline, worded for the trader.
 	Err error
+	// Warning is a failure that leaves the bars sound: the stream is down and
+	// polling stands in for it, or older history did not load.
+	Warning error
 	// LoadingOlder is set while older history is being fetched, and Complete once there is no more.
 	LoadingOlder, Complete bool
 }

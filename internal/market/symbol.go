@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/shopspring/decimal"
 )
 
 // Symbol is a venue and a name in their canonical spelling, such as "binance:BTC/USDT".
@@ -41,6 +43,15 @@ type Instrument struct {
 	Delay time.Duration
 	// Intervals lists what can be charted, shortest first.
 	Intervals []Interval
+	// Market is Stocks, Forex or Crypto, or empty for a file.
+	Market string
+	// Currency is what prices are in, where known. "GBp" is pence.
+	Currency string
+	// Hours says when it trades. The zero value is around the clock.
+	Hours Hours
+	// Tick and Step are the venue's units of price and quantity, and MinValue
+	// is its smallest order. Each is zero where the venue does not say.
+	Tick, Step, MinValue decimal.Decimal
 }
 
 // Location returns Zone, or UTC.
@@ -72,4 +83,9 @@ func (t Ticker) ChangePercent() float64 {
 		return math.NaN()
 	}
 	return (t.Last - t.Reference) / math.Abs(t.Reference) * 100
+}
+
+// Ticker returns the figures of a bar that spans a day, with its close as the price at a time in Unix milliseconds.
+func (b Bar) Ticker(at int64) Ticker {
+	return Ticker{Last: b.Close, Reference: b.Open, High: b.High, Low: b.Low, Volume: b.Volume, At: time.UnixMilli(at).UTC()}
 }
