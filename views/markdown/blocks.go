@@ -1,0 +1,118 @@
+package markdown
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+)
+
+const bullet = "•"
+
+// converter flattens goldmark's tree into blocks.
+type converter struct {
+	source  []byte
+	blocks  []block
+	margins []margin
+	// onBlock is called before a node's blocks are added, with its number if it is a list item.
+	onBlock func(node ast.Node, number int)
+}
+
+func (c *converter) addChildren(parent ast.Node) {
+	for node := range children(parent) {
+		if list, ok := node.(*ast.List); ok {
+			c.addList(list)
+			continue
+		}
+		c.onBlock(node, 0)
+		switch node := node.(type) {
+		case *ast.Blockquote:
+			c.addInside(margin{}, node)
+		case *ast.Heading:
+			c.add(block{kind: headingBlock, level: node.Level, spans: c.spans(node, style{bold: true})})
+		case *ast.FencedCodeBlock:
+			c.add(block{kind: codeBlock, code: c.code(node), language: printable(string(node.Language(c.source)))})
+		case *ast.CodeBlock:
+			c.add(block{kind: codeBlock, code: c.code(node)})
+		case *gfm.Table:
+			c.add(block{kind: tableBlock, table: c.table(node)})
+		case *ast.ThematicBreak:
+			c.add(block{kind: ruleBlock})
+		default:
+			c.add(block{spans: c.spans(node, style{})})
+		}
+	}
+}
+
+func (c *converter) addList(list *ast.List) {
+	number := list.Start
+	for item := range children(list) {
+		c.onBlock(item, number)
+		marker := bullet
+		if list.IsOrdered() {
+			marker = strconv.Itoa(number) + "."
+		}
+		c.addInside(margin{marker: marker}, item)
+		number++
+	}
+}
+
+func (c *converter) addInside(margin margin, container ast.Node) {
+	c.margins = append(c.margins, margin)
+	if container.HasChildren() {
+		c.addChildren(container)
+	} else {
+		c.add(block{}) // so that its marker shows
+	}
+	c.margins = c.margins[:len(c.margins)-1]
+}
+
+func (c *converter) add(next block) {
+	next.margins = append(next.margins, c.margins...)
+	c.blocks = append(c.blocks, next)
+	for i := range c.margins {
+		c.margins[i].continued = true
+	}
+}
+
+func (c *converter) code(node ast.Node) string {
+	var code strings.Builder
+	for i := range node.Lines().Len() {
+		line := node.Lines().At(i)
+		// What is copied holds nothing that was not shown.
+		code.WriteString(printable(string(line.Value(c.source))))
+	}
+	return strings.TrimRight(code.String(), "\n")
+}
+
+var alignments = map[gfm.Alignment]fyne.TextAlign{
+	gfm.AlignRight:  fyne.TextAlignTrailing,
+	gfm.AlignCenter: fyne.TextAlignCenter,
+}
+
+func (c *converter) table(node *gfm.Table) table {
+	var t table
+	for _, alignment := range node.Alignments {
+		t.alignments = append(t.alignments, alignments[alignment])
+	}
+	for row := range children(node) {
+		cells := make([]cell, len(t.alignments))
+		for i, content := range slices.Collect(children(row))[:min(row.ChildCount(), len(cells))] {
+			cells[i] = c.spans(content, style{muted: row.Kind() == gfm.KindTableHeader})
+		}
+		t.rows = append(t.rows, cells)
+	}
+	return t
+}
+
+func children(parent ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for node := parent.FirstChild(); node != nil && yield(node); {
+			node = node.NextSibling()
+		}
+	}
+}

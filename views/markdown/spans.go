@@ -1,0 +1,137 @@
+package markdown
+
+import (
+	"cmp"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+)
+
+// span is text in one style. It can hold line breaks.
+type span struct {
+	text string
+	style
+}
+
+type style struct {
+	bold, italic, struck, code, muted bool
+	link                              string // a checked address
+}
+
+func plainText(spans []span) string {
+	var text strings.Builder
+	for _, span := range spans {
+		text.WriteString(span.text)
+	}
+	return text.String()
+}
+
+func (c *converter) spans(parent ast.Node, outer style) []span {
+	return c.appendSpans(nil, parent, outer)
+}
+
+func (c *converter) appendSpans(spans []span, parent ast.Node, outer style) []span {
+	for node := range children(parent) {
+		inner := outer
+		switch node := node.(type) {
+		case *ast.Text:
+			spans = append(spans, span{c.text(node, outer.code), outer})
+		case *ast.AutoLink:
+			inner.link = cmp.Or(webAddress(string(node.URL(c.source))), outer.link)
+			spans = append(spans, span{printable(string(node.Label(c.source))), inner})
+		case *ast.Link:
+			spans = append(spans, c.link(node, outer)...)
+			continue
+		case *ast.Image:
+			inner.muted = true
+			if !node.HasChildren() {
+				spans = append(spans, span{"image", inner})
+			}
+		case *ast.CodeSpan:
+			inner.code = true
+		case *gfm.Strikethrough:
+			inner.struck = true
+		case *ast.Emphasis:
+			inner.italic = outer.italic || node.Level == 1
+			inner.bold = outer.bold || node.Level == 2
+		}
+		spans = c.appendSpans(spans, node, inner)
+	}
+	return spans
+}
+
+func (c *converter) text(node *ast.Text, inCode bool) string {
+	text := string(node.Segment.Value(c.source))
+	if inCode {
+		return printable(strings.ReplaceAll(text, "\n", " "))
+	}
+	// In a chat a new line is meant as one.
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		text += "\n"
+	}
+	return printable(decode(text))
+}
+
+// link follows a link's text with the host that it really leads to, since the text can lie.
+func (c *converter) link(node *ast.Link, outer style) []span {
+	inner := outer
+	inner.link = webAddress(decode(string(node.Destination)))
+	spans := c.spans(node, inner)
+	if inner.link == "" {
+		return spans
+	}
+	address, _ := url.Parse(inner.link) // webAddress has parsed it
+	switch plainText(spans) {
+	case "":
+		return []span{{inner.link, inner}}
+	case inner.link, address.Host:
+		return spans
+	}
+	return append(spans, span{" (" + address.Host + ")", style{muted: true}})
+}
+
+// webAddress returns an http or https address, or "" for anything else. It also
+// refuses the two ways to disguise a host: a user name, and look-alike letters.
+func webAddress(raw string) string {
+	address, err := url.Parse(raw)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || address.User != nil ||
+		strings.ContainsFunc(address.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return ""
+	}
+	return printable(address.String())
+}
+
+// An entity needs its semicolon, or the "&copy" in an address would change.
+var escapes = regexp.MustCompile(`\\[[:punct:]]|&#?[[:alnum:]]{1,32};`)
+
+// decode resolves backslash escapes and entities in one pass, so that `\&amp;` stays "&amp;".
+func decode(text string) string {
+	if !strings.ContainsAny(text, `\&`) {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+		if escape[0] == '\\' {
+			return escape[1:]
+		}
+		// The html package also decodes the start of an unknown name, such as "&notes;".
+		if decoded := html.UnescapeString(escape); decoded == ";" || !strings.HasSuffix(decoded, ";") {
+			return decoded
+		}
+		return escape
+	})
+}
+
+// printable drops control characters and those that reorder text, and mends invalid UTF-8.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,108 @@
+// Package markdown shows a model's reply while it streams in.
+//
+// Fyne's own markdown widget does not suit text that nobody has vetted: it
+// fetches images, alters text, has no tables and lays everything out again for
+// each token. Here text becomes blocks (document), blocks become positioned
+// items (page), and items become canvas objects (View), and each step redoes
+// only its end when the text grows.
+package markdown
+
+import (
+	"net/url"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+)
+
+const (
+	minWidth = 120
+	// Until the first layout, a likely width gives a likely height.
+	assumedWidth = 300
+)
+
+// View shows markdown, wrapped to its width. The height of its MinSize is that
+// of the text at its current width. Use it on the UI thread only.
+type View struct {
+	widget.BaseWidget
+
+	// OnLink is called when an http or https link is tapped. The view opens nothing itself.
+	OnLink func(url *url.URL)
+	// OnCopy receives code, a table as tab-separated text, or a link's address.
+	// If it is nil the text goes to the clipboard.
+	OnCopy func(text string)
+
+	document document
+	page     page
+	objects  []fyne.CanvasObject // one for each item of the page
+}
+
+// New returns an empty view.
+func New() *View {
+	view := &View{}
+	view.ExtendBaseWidget(view)
+	return view
+}
+
+// SetText shows the whole text so far. If the text has only grown, the cost is
+// that of its last block: a paragraph, list item, quote, table or code block.
+func (v *View) SetText(markdown string) {
+	if markdown != v.document.text {
+		v.redraw(v.document.set(markdown))
+	}
+}
+
+// Text returns the markdown last given to SetText.
+func (v *View) Text() string { return v.document.text }
+
+// CreateRenderer is for Fyne to call.
+func (v *View) CreateRenderer() fyne.WidgetRenderer {
+	v.adapt()
+	return renderer{v}
+}
+
+// adapt redraws if the width or theme has changed. It is cheap otherwise, since
+// containers refresh all their children for any reason.
+func (v *View) adapt() {
+	if v.page.look != lookOf(v) || v.page.width != v.width() {
+		v.redraw(0)
+	}
+}
+
+// redraw lays out the blocks from first on, or all of them if the width or theme has changed.
+func (v *View) redraw(first int) {
+	look, width := lookOf(v), v.width()
+	restyled := look != v.page.look
+	if restyled || width != v.page.width {
+		v.page.look, v.page.width, first = look, width, 0
+	}
+	if restyled {
+		v.objects = nil // icons keep the colour that they were made with
+	}
+	v.realize(v.page.layOut(v.document.blocks, first))
+	canvas.Refresh(v)
+}
+
+func (v *View) width() float32 {
+	if v.Size().Width <= 0 {
+		return assumedWidth
+	}
+	return max(v.Size().Width, minWidth)
+}
+
+func (v *View) copy(text string) {
+	if v.OnCopy != nil {
+		v.OnCopy(text)
+		return
+	}
+	fyne.CurrentApp().Clipboard().SetContent(text)
+}
+
+// renderer holds no state, since Fyne discards the renderers of hidden widgets.
+type renderer struct{ view *View }
+
+func (r renderer) Layout(fyne.Size)             { r.view.adapt() }
+func (r renderer) Refresh()                     { r.view.adapt(); canvas.Refresh(r.view) }
+func (r renderer) MinSize() fyne.Size           { return fyne.NewSize(minWidth, r.view.page.height) }
+func (r renderer) Objects() []fyne.CanvasObject { return r.view.objects }
+func (r renderer) Destroy()                     {}
