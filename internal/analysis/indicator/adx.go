@@ -15,48 +15,63 @@ var adx = Definition{
 		return wilderWarmup(a.length(0)) + wilderWarmup(a.length(1))
 	},
 	start: func(m *memory, a arguments) kernel {
-		n, moves, ranges := a.length(0), keep(m, movement{gap, gap}), newTrueRange(m)
-		meanRise, meanFall, meanRange, smooth := newWilder(m, n), newWilder(m, n), newWilder(m, n), newWilder(m, a.length(1))
+		mean := newWilder(a.length(0))
+		moves := keep(m, movement{lastHigh: gap, lastLow: gap, rises: mean, falls: mean})
+		strength := keep(m, direction{lastClose: gap, ranges: mean, index: newWilder(a.length(1))})
 		return func(r *run, out [][]float64) {
-			rises, falls, spans := r.scratch(), r.scratch(), r.scratch()
-			moves.run(r, rises, falls)
-			ranges.run(r, spans)
-			meanRise.run(rises, rises)
-			meanFall.run(falls, falls)
-			meanRange.run(spans, spans)
-			index, plus, minus := r.scratch()[:len(rises)], out[1][:len(rises)], out[2][:len(rises)]
-			falls, spans = falls[:len(rises)], spans[:len(rises)]
-			for i, rise := range rises {
-				fall, scale := falls[i], ratio(100, spans[i], 0)
-				plus[i], minus[i] = rise*scale, fall*scale
-				index[i] = 100 * ratio(math.Abs(rise-fall), rise+fall, 0)
-			}
-			smooth.run(out[0], index)
+			moves.run(r, out[1], out[2])
+			strength.run(r, out[0], out[1], out[2])
 		}
 	},
 }
 
-// movement is how far each bar reaches above or below the one before. Only the larger of the two counts.
-type movement struct{ lastHigh, lastLow float64 }
-
-func (m *movement) run(r *run, rises, falls []float64) {
-	first := math.IsNaN(m.lastHigh)
-	highs, lows, falls, lastHigh, lastLow := r.High[:len(rises)], r.Low[:len(rises)], falls[:len(rises)], m.lastHigh, m.lastLow
-	for i := range rises {
-		rise, fall := highs[i]-lastHigh, lastLow-lows[i]
-		rises[i], falls[i] = winner(rise, fall), winner(fall, rise)
-		lastHigh, lastLow = highs[i], lows[i]
-	}
-	m.lastHigh, m.lastLow = lastHigh, lastLow
-	if first {
-		rises[0], falls[0] = gap, gap
-	}
+// movement averages how far each bar reaches above or below the one before. Only the larger of the two counts.
+type movement struct {
+	lastHigh, lastLow float64
+	rises, falls      wilder
 }
 
-// winner returns a if it is above both b and zero, or else zero. Working on the bits avoids
-// a branch, which the processor could not predict.
-func winner(a, b float64) float64 {
-	bits := int64(math.Float64bits(a))
-	beatsB := int64(math.Float64bits(b-a)) >> 63
-	return math.Float64frombits(uint64(bits & beatsB &^ (bits >> 63)))
+func (m *movement) run(r *run, plus, minus []float64) {
+	highs, lows := r.High, r.Low
+	if math.IsNaN(m.lastHigh) {
+		m.lastHigh, m.lastLow, plus[0], minus[0] = highs[0], lows[0], gap, gap
+		highs, lows, plus, minus = highs[1:], lows[1:], plus[1:], minus[1:]
+	}
+	lastHigh, lastLow, rises, falls := m.lastHigh, m.lastLow, m.rises, m.falls
+	lows, plus, minus = lows[:len(highs)], plus[:len(highs)], minus[:len(highs)]
+	for i, high := range highs {
+		rise, fall := winner(high-lastHigh, lastLow-lows[i])
+		lastHigh, lastLow = high, lows[i]
+		rises, plus[i] = rises.next(rise)
+		falls, minus[i] = falls.next(fall)
+	}
+	m.lastHigh, m.lastLow, m.rises, m.falls = lastHigh, lastLow, rises, falls
+}
+
+// winner keeps whichever of a and b is above both the other and zero, and returns zero for the rest.
+// Positive floats sort as their bits do, and integers are chosen between without an unpredictable branch.
+func winner(a, b float64) (float64, float64) {
+	x, y := max(int64(math.Float64bits(a)), 0), max(int64(math.Float64bits(b)), 0)
+	return math.Float64frombits(uint64(x & ((y - x) >> 63))), math.Float64frombits(uint64(y & ((x - y) >> 63)))
+}
+
+// direction turns average movements into percentages of the true range, and averages their imbalance.
+type direction struct {
+	lastClose     float64
+	ranges, index wilder
+}
+
+func (d *direction) run(r *run, dst, plus, minus []float64) {
+	last, ranges, index := d.lastClose, d.ranges, d.index
+	highs, lows, closes := r.High[:len(dst)], r.Low[:len(dst)], r.Close[:len(dst)]
+	plus, minus = plus[:len(dst)], minus[:len(dst)]
+	for i := range dst {
+		var span float64
+		ranges, span = ranges.next(trueRange(highs[i], lows[i], last))
+		last = closes[i]
+		rise, fall, scale := plus[i], minus[i], ratio(100, span, 0)
+		plus[i], minus[i] = rise*scale, fall*scale
+		index, dst[i] = index.next(100 * ratio(math.Abs(rise-fall), rise+fall, 0))
+	}
+	d.lastClose, d.ranges, d.index = last, ranges, index
 }

@@ -18,35 +18,28 @@ var atr = Definition{
 	},
 }
 
-// trueRange is each bar's range, stretched to reach the close before it. The first bar has none.
-type trueRange struct{ lastClose float64 }
-
-func newTrueRange(m *memory) *trueRange { return keep(m, trueRange{gap}) }
-
-func (t *trueRange) run(r *run, dst []float64) {
-	highs, lows, closes, last := r.High[:len(dst)], r.Low[:len(dst)], r.Close[:len(dst)], t.lastClose
-	for i := range dst {
-		dst[i] = max(highs[i], last) - min(lows[i], last)
-		last = closes[i]
-	}
-	t.lastClose = last
+// trueRange is a bar's range, stretched to reach the close before it.
+func trueRange(high, low, lastClose float64) float64 {
+	return max(high, lastClose) - min(low, lastClose)
 }
 
 // averageRange is the ATR. As in TradingView, the first bar counts with its own range.
 type averageRange struct {
-	ranges *trueRange
-	mean   *smoother
+	lastClose float64
+	mean      wilder
 }
 
-func newAverageRange(m *memory, n int) averageRange {
-	return averageRange{newTrueRange(m), newWilder(m, n)}
-}
+func newAverageRange(m *memory, n int) *averageRange { return keep(m, averageRange{gap, newWilder(n)}) }
 
-func (a averageRange) run(r *run, dst []float64) {
-	if math.IsNaN(a.ranges.lastClose) {
-		a.ranges.lastClose = r.Low[0]
+func (a *averageRange) run(r *run, dst []float64) {
+	last, mean := a.lastClose, a.mean
+	if math.IsNaN(last) {
+		last = r.Low[0]
 	}
-	ranges := r.scratch()
-	a.ranges.run(r, ranges)
-	a.mean.run(dst, ranges)
+	highs, lows, closes := r.High[:len(dst)], r.Low[:len(dst)], r.Close[:len(dst)]
+	for i := range dst {
+		mean, dst[i] = mean.next(trueRange(highs[i], lows[i], last))
+		last = closes[i]
+	}
+	a.lastClose, a.mean = last, mean
 }

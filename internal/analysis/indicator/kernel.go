@@ -2,6 +2,7 @@ package indicator
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"wick/internal/market"
@@ -75,7 +76,7 @@ type memory struct {
 	saves, restores []func()
 }
 
-// keep returns state that lasts from run to run. Slices inside it must come from floats.
+// keep returns state that lasts from run to run. Slices inside it must come from keepSlice.
 func keep[T any](m *memory, initial T) *T {
 	state, saved := &initial, initial
 	m.saves = append(m.saves, func() { saved = *state })
@@ -83,16 +84,16 @@ func keep[T any](m *memory, initial T) *T {
 	return state
 }
 
-// floats returns n values that last from run to run. They start as gaps.
-func (m *memory) floats(n int) []float64 {
-	state, saved := make([]float64, n), make([]float64, n)
-	for i := range state {
-		state[i] = gap
-	}
+// keepSlice returns n values that last from run to run.
+func keepSlice[T any](m *memory, n int, initial T) []T {
+	state, saved := slices.Repeat([]T{initial}, n), make([]T, n)
 	m.saves = append(m.saves, func() { copy(saved, state) })
 	m.restores = append(m.restores, func() { copy(state, saved) })
 	return state
 }
+
+// gaps is keepSlice for values that start as gaps.
+func gaps(m *memory, n int) []float64 { return keepSlice(m, n, gap) }
 
 func (m *memory) save() {
 	for _, save := range m.saves {

@@ -14,15 +14,26 @@ var macd = Definition{
 		return emaWarmup(max(a.length(0), a.length(1))) + emaWarmup(a.length(2))
 	},
 	start: func(m *memory, a arguments) kernel {
-		fast, slow, smooth := newEMA(m, a.length(0)), newEMA(m, a.length(1)), newEMA(m, a.length(2))
-		return func(r *run, out [][]float64) {
-			line, signal, histogram := out[0], out[1], out[2]
-			prices, slowMean := r.source(a[3]), r.scratch()
-			fast.run(line, prices)
-			slow.run(slowMean, prices)
-			subtract(line, line, slowMean)
-			smooth.run(signal, line)
-			subtract(histogram, line, signal)
-		}
+		means := keep(m, convergence{newExponential(a.length(0)), newExponential(a.length(1)), newExponential(a.length(2))})
+		return func(r *run, out [][]float64) { means.run(out[0], out[1], out[2], r.source(a[3])) }
 	},
+}
+
+type convergence struct{ fast, slow, signal exponential }
+
+func (c *convergence) run(lines, signals, histogram, prices []float64) {
+	fast, slow, signal := c.fast, c.slow, c.signal
+	lines, signals, histogram = lines[:len(prices)], signals[:len(prices)], histogram[:len(prices)]
+	for i, price := range prices {
+		fast, slow = fast.next(price), slow.next(price)
+		if fast.seeding() || slow.seeding() {
+			lines[i], signals[i], histogram[i] = gap, gap, gap
+			continue
+		}
+		line := fast.distance - slow.distance
+		signal = signal.next(line)
+		mean := signal.value()
+		lines[i], signals[i], histogram[i] = line, mean, line-mean
+	}
+	c.fast, c.slow, c.signal = fast, slow, signal
 }

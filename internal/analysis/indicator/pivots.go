@@ -16,7 +16,7 @@ var pivots = Definition{
 	},
 	warmup: func(a arguments, interval market.Interval) int { return 2 * periodBars(a[0], interval) },
 	start: func(m *memory, a arguments) kernel {
-		session, levels := newPeriod(m, a[0]), m.floats(7)
+		session, levels := newPeriod(m, a[0]), gaps(m, 7)
 		whole := keep(m, market.Bar{High: gap, Low: gap, Close: gap})
 		return func(r *run, out [][]float64) {
 			for i := range r.Len() {

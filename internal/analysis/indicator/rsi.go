@@ -14,31 +14,30 @@ var rsi = Definition{
 	warmup: func(a arguments, _ market.Interval) int { return wilderWarmup(a.length(0)) + 1 },
 	start: func(m *memory, a arguments) kernel {
 		strength := newStrength(m, a.length(0))
-		return func(r *run, out [][]float64) { strength.run(r, out[0], r.source(a[1])) }
+		return func(r *run, out [][]float64) { strength.run(out[0], r.source(a[1])) }
 	},
 }
 
 // strength is the RSI of a stream: the average gain as a percentage of the average move.
 type strength struct {
 	last         float64
-	gains, moves *smoother
+	gains, moves wilder
 }
 
 func newStrength(m *memory, n int) *strength {
-	return keep(m, strength{last: gap, gains: newWilder(m, n), moves: newWilder(m, n)})
+	return keep(m, strength{gap, newWilder(n), newWilder(n)})
 }
 
-func (s *strength) run(r *run, dst, src []float64) {
+func (s *strength) run(dst, src []float64) {
+	last, gains, moves := s.last, s.gains, s.moves
 	dst = dst[:len(src)]
-	gains, moves, last := r.scratch()[:len(src)], r.scratch()[:len(src)], s.last
 	for i, x := range src {
-		move := math.Abs(x - last)
-		gains[i], moves[i], last = (x-last+move)/2, move, x
+		change := x - last
+		size := math.Abs(change)
+		var gain, move float64
+		gains, gain = gains.next((change + size) / 2)
+		moves, move = moves.next(size)
+		dst[i], last = 100*ratio(gain, move, 0.5), x
 	}
-	s.last = last
-	s.gains.run(gains, gains)
-	s.moves.run(moves, moves)
-	for i, move := range moves {
-		dst[i] = 100 * ratio(gains[i], move, 0.5)
-	}
+	s.last, s.gains, s.moves = last, gains, moves
 }

@@ -21,7 +21,7 @@ var stochRSI = Definition{
 		position.flat = 1e-9
 		return func(r *run, out [][]float64) {
 			values, raw := r.scratch(), r.scratch()
-			strength.run(r, values, r.source(a[4]))
+			strength.run(values, r.source(a[4]))
 			position.run(r, raw, values, values, values)
 			k.run(out[0], raw)
 			d.run(out[1], out[0])

@@ -12,40 +12,36 @@ var wma = Definition{
 }
 
 // weighted is the mean of the last n values, weighted from 1 for the oldest to n for the newest.
+// See average for the method.
 type weighted struct {
-	window
-	// head sums the block's distances from origin, and moment those times their places in it.
+	slots []float64
+	at    int
+	// head sums distances from origin, and moment those times their places in the block.
 	origin, head, moment float64
-	tails                []float64
 }
 
-func newWeighted(m *memory, n int) *weighted {
-	return keep(m, weighted{window: newWindow(m, n), tails: m.floats(n)})
-}
+func newWeighted(m *memory, n int) *weighted { return keep(m, weighted{slots: gaps(m, n), at: n}) }
 
 func (w *weighted) run(dst, src []float64) {
-	n := float64(len(w.block))
-	for len(src) > 0 {
-		if w.filled == 0 {
-			w.beginBlock(src[0])
+	n := float64(len(w.slots))
+	for i, x := range src {
+		if w.at == len(w.slots) {
+			w.beginBlock(x)
 		}
-		part, at := w.take(src)
-		for i, x := range part {
-			place := float64(at + i)
-			w.head += x - w.origin
-			w.moment += place * (x - w.origin)
-			dst[i] = w.origin + (w.tails[at+i]+(n-place)*w.head+w.moment)/(n*(n+1)/2)
-		}
-		dst, src = dst[len(part):], src[len(part):]
+		place := float64(w.at)
+		w.head += x - w.origin
+		w.moment += place * (x - w.origin)
+		dst[i] = w.origin + (w.slots[w.at]+(n-place)*w.head+w.moment)/(n*(n+1)/2)
+		w.slots[w.at] = x
+		w.at++
 	}
 }
 
 func (w *weighted) beginBlock(origin float64) {
-	w.origin, w.head, w.moment = origin, 0, 0
-	var sum, weightedSum float64
-	for i := len(w.block) - 1; i >= 0; i-- {
-		w.tails[i] = weightedSum
-		sum += w.block[i] - origin
-		weightedSum += sum
+	w.at, w.origin, w.head, w.moment = 0, origin, 0, 0
+	var sum, tail float64
+	for i := len(w.slots) - 1; i >= 0; i-- {
+		sum += w.slots[i] - origin
+		w.slots[i], tail = tail, tail+sum
 	}
 }
