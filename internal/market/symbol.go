@@ -85,7 +85,12 @@ func (t Ticker) ChangePercent() float64 {
 	return (t.Last - t.Reference) / math.Abs(t.Reference) * 100
 }
 
-// Ticker returns the figures of a bar that spans a day, with its close as the price at a time in Unix milliseconds.
+// Ticker returns the figures of a bar that spans a day. Its close is the price
+// at a time in Unix milliseconds, or at an unknown time if that is zero.
 func (b Bar) Ticker(at int64) Ticker {
-	return Ticker{Last: b.Close, Reference: b.Open, High: b.High, Low: b.Low, Volume: b.Volume, At: time.UnixMilli(at).UTC()}
+	ticker := Ticker{Last: b.Close, Reference: b.Open, High: b.High, Low: b.Low, Volume: b.Volume}
+	if at != 0 {
+		ticker.At = time.UnixMilli(at).UTC()
+	}
+	return ticker
 }

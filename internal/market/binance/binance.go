@@ -31,7 +31,7 @@ type Provider struct {
 	network   *transport.Network
 	rest      *transport.Service
 	streamURL string
-	listing   feed.Listing
+	listing   feed.Listing[market.Match]
 }
 
 // New returns a provider on the market-data hosts, or on WICK_BINANCE_URL and WICK_BINANCE_WS_URL.

@@ -70,8 +70,7 @@ func (t *tracker) status() market.Status {
 		status.State = market.Stale
 		status.Err = fmt.Errorf("some bars from %s may be missing; Wick is asking for them", t.venue.Title)
 	case t.venue.feed.now().Sub(t.book.AsOf) > limit:
-		status.State = market.Stale
-		status.Err = fmt.Errorf("%s has sent nothing new for %s; Wick keeps asking", t.venue.Title, t.instrument.Symbol.Name())
+		status.State, status.Err = market.Stale, t.venue.overdue(t.instrument)
 	case t.failure != nil:
 		status.Warning = t.failure
 	}
@@ -79,4 +78,8 @@ func (t *tracker) status() market.Status {
 		status.Warning = t.venue.hub.down()
 	}
 	return status
+}
+
+func (v *venue) overdue(instrument market.Instrument) error {
+	return fmt.Errorf("%s has sent nothing new for %s; Wick keeps asking", v.Title, instrument.Symbol.Name())
 }

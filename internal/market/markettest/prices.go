@@ -2,6 +2,7 @@ package markettest
 
 import (
 	"cmp"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"sync"
@@ -21,6 +22,16 @@ type Listing struct {
 	Instrument market.Instrument
 	// Walk gives its history up to the server's start. After that only pushes move it.
 	Walk demo.Walk
+}
+
+// Stock returns a US stock with extended hours, whose prices follow from its name.
+func Stock(name, title string) Listing {
+	hours := market.Hours{Calendar: market.USStocks, HasExtended: true}
+	return Listing{
+		Name:       name,
+		Instrument: market.Instrument{Title: title, Market: market.Stocks, Zone: market.NewYork(), Hours: hours},
+		Walk:       demo.Walk{Seed: uint64(crc32.ChecksumIEEE([]byte(name))), Price: 400, Digits: 2, Volatility: 0.015, Volume: 5e7},
+	}
 }
 
 // Event is a change in a symbol's prices.
@@ -147,7 +158,7 @@ func (l *listing) series(interval market.Interval) []market.Bar {
 	// A calendar with bells needs its hours and days built from half hours.
 	part, from := interval, interval.Add(l.born, 1-Depth)
 	if l.Instrument.Hours.Calendar != market.AlwaysOpen && interval.Duration() > market.Minutes30.Duration() {
-		part, from = market.Minutes30, max(from, market.Day.Add(l.born, -400))
+		part, from = market.Minutes30, max(from, market.Day.Add(l.born, -200))
 	}
 	hours := l.Instrument
 	hours.Hours.Extended = hours.Hours.HasExtended && interval.Intraday()
