@@ -1,0 +1,94 @@
+package paint
+
+import (
+	"image"
+
+	"wick/charts"
+	"wick/charts/raster"
+)
+
+func (p *Painter) paintDrawings() {
+	draft := p.frame.Draft
+	for i := range p.scene.Drawings {
+		if d := &p.scene.Drawings[i]; !d.Hidden && (draft == nil || draft.ID != d.ID) {
+			p.paintDrawing(d, d.ID == p.frame.Selected)
+		}
+	}
+	if draft != nil {
+		p.paintDrawing(draft, true)
+	}
+	p.clipTo(&p.panes[0])
+	p.paintLastPrice(&p.panes[0])
+}
+
+func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
+	pane, f := &p.panes[0], p.sketch(d)
+	p.clipTo(pane)
+	switch d.Kind {
+	case charts.VerticalLine:
+		p.canvas.Clip(image.Rect(0, 0, p.plotWidth, p.plotHeight))
+	case charts.HorizontalLine:
+		if y := pane.row(d.Points[0].Price); y >= pane.top && y < pane.bottom {
+			p.tags = append(p.tags, tag{pane: pane, value: d.Points[0].Price, color: f.strokes[0].color})
+		}
+	}
+	for _, a := range f.areas {
+		if a.a.Y == a.b.Y {
+			top, bottom := raster.Pixel(min(a.a.Y, a.a.Y+a.depth)), raster.Pixel(max(a.a.Y, a.a.Y+a.depth))
+			p.canvas.Tint(raster.Pixel(a.a.X), top, raster.Pixel(a.b.X), bottom, a.color, 30)
+		} else {
+			p.canvas.Band(a.a.X, a.b.X, a.a.Y, a.b.Y, a.a.Y+a.depth, a.b.Y+a.depth, a.color, 22)
+		}
+	}
+	highlighted := d.ID != "" && d.ID == p.frame.Highlight.Object
+	for _, s := range f.strokes {
+		width := max(d.Width, 1)
+		if highlighted {
+			s.color, width = p.palette.Highlight(), width+1
+		}
+		p.paintStroke(s, width, d.Dashed)
+	}
+	for _, n := range f.notes {
+		if area := p.noteArea(n); area.Overlaps(image.Rect(0, pane.top, p.plotWidth, pane.bottom)) {
+			if highlighted {
+				n.color = p.palette.Highlight()
+			}
+			p.canvas.Text(p.small, f.letters[n.from:n.to], area.Min.X, raster.Pixel(n.at.Y), n.color)
+		}
+	}
+	if selected {
+		ring := p.palette.Accent()
+		if d.Locked {
+			ring = p.palette.Muted
+		}
+		for _, handle := range f.handles {
+			p.canvas.Disc(handle, 5*p.frame.Scale, ring)
+			p.canvas.Disc(handle, 3.4*p.frame.Scale, p.palette.Background)
+		}
+	}
+}
+
+func (p *Painter) noteArea(n note) image.Rectangle {
+	width := p.small.Width(p.figure.letters[n.from:n.to])
+	left, middle := raster.Pixel(n.at.X-n.align*float64(width)), raster.Pixel(n.at.Y)
+	return image.Rect(left, middle-p.px(8), left+width, middle+p.px(8))
+}
+
+// paintStroke puts level and upright lines on whole pixels, which keeps them sharp.
+func (p *Painter) paintStroke(s stroke, width int, dashed bool) {
+	dash := 0
+	if s.guide {
+		width = 1
+	}
+	if dashed || s.guide {
+		dash = p.px(4)
+	}
+	if s.from.X != s.to.X && s.from.Y != s.to.Y {
+		p.canvas.Line(s.from, s.to, raster.Pen{Color: s.color, Width: (float64(width) + 0.3) * p.frame.Scale, Dash: dash})
+		return
+	}
+	thickness := width * p.hair()
+	left, top := raster.Pixel(min(s.from.X, s.to.X))-thickness/2, raster.Pixel(min(s.from.Y, s.to.Y))-(thickness-p.hair())/2
+	right, bottom := raster.Pixel(max(s.from.X, s.to.X))-thickness/2, raster.Pixel(max(s.from.Y, s.to.Y))-(thickness-p.hair())/2
+	p.canvas.Rule(left, top, right+thickness, bottom+thickness, s.color, dash)
+}

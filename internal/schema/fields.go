@@ -1,0 +1,87 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"wick/internal/spelling"
+)
+
+// Field is one argument, for help texts and forms.
+type Field struct {
+	Name, Description, Type string
+	Required                bool
+	Choices                 []string
+}
+
+// Fields lists the arguments in the order of their struct.
+func (s Schema) Fields() []Field {
+	root := s.JSON()
+	fields := make([]Field, len(root.PropertyOrder))
+	for i, name := range root.PropertyOrder {
+		property := root.Properties[name]
+		fields[i] = Field{name, property.Description, property.Type, slices.Contains(root.Required, name), choicesOf(property)}
+	}
+	return fields
+}
+
+func choicesOf(schema *jsonschema.Schema) (choices []string) {
+	for _, choice := range schema.Enum {
+		choices = append(choices, fmt.Sprint(choice))
+	}
+	return choices
+}
+
+// Usage lists the arguments in one line, optional ones with a question mark.
+func (s Schema) Usage() string {
+	var parts []string
+	for _, field := range s.Fields() {
+		part := field.Name
+		if !field.Required {
+			part += "?"
+		}
+		if len(field.Choices) > 0 {
+			part += ": " + strings.Join(field.Choices, "|")
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// A word is an optional name, then quoted text or a run in which spaces may stand only inside brackets.
+var word = regexp.MustCompile(`(?:([\w-]+)=)?(?:"([^"]*)"|((?:\([^)]*\)|\S)+))`)
+
+// FromWords turns a typed line into JSON arguments. The line is a JSON object,
+// or values in field order and name=value pairs. Spare words join the last value.
+func (s Schema) FromWords(line string) ([]byte, error) {
+	if line = strings.TrimSpace(line); strings.HasPrefix(line, "{") {
+		return []byte(line), nil
+	}
+	fields, values := s.Fields(), map[string]string{}
+	positions := max(1, len(s.JSON().Required))
+	next := 0
+	for _, match := range word.FindAllStringSubmatch(line, -1) {
+		name, value := match[1], match[2]+match[3]
+		named := slices.IndexFunc(fields, func(f Field) bool { return spelling.Key(f.Name) == spelling.Key(name) })
+		if named < 0 && name != "" {
+			value = name + "=" + value // a symbol such as EURUSD=X
+		}
+		switch {
+		case named >= 0:
+			values[fields[named].Name] = value
+		case len(fields) == 0:
+			return nil, fmt.Errorf("it takes no arguments, so remove %.40q", line)
+		case next < positions:
+			values[fields[next].Name] = value
+			next++
+		default:
+			values[fields[next-1].Name] += " " + value
+		}
+	}
+	return json.Marshal(values)
+}

@@ -1,0 +1,189 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"wick/internal/spelling"
+)
+
+// Permission is the trader's choice for one tool.
+type Permission string
+
+// The permissions. Without one, write tools ask and the others are allowed.
+const (
+	Allow Permission = "allow"
+	Ask   Permission = "ask"
+	Off   Permission = "off"
+)
+
+const (
+	defaultTimeout = 45 * time.Second
+	maxResultBytes = 4 << 20
+)
+
+// Dispatcher runs tools: it checks the name, the arguments and the permission,
+// bounds the time, survives a panic and logs the call. It is safe for concurrent use.
+type Dispatcher struct {
+	Tools []Tool
+	// Permissions returns the trader's choices by tool name. It may be nil.
+	Permissions func() map[string]Permission
+	// Timeout bounds a call, not counting the wait for approval. Zero means the default.
+	Timeout time.Duration
+}
+
+// Outcome is how a call ended. JSON is always an object; after a failure it has only "error".
+type Outcome struct {
+	Result
+	JSON string
+	Err  error
+}
+
+// Failure returns the outcome of a call that did not run, or failed.
+func Failure(err error) Outcome {
+	encoded, _ := json.Marshal(map[string]string{"error": err.Error()}) // text always encodes
+	return Outcome{JSON: string(encoded), Err: err}
+}
+
+// Permission returns what applies to a tool.
+func (d *Dispatcher) Permission(tool Tool) Permission {
+	var chosen Permission
+	if d.Permissions != nil {
+		chosen = d.Permissions()[tool.Name]
+	}
+	switch {
+	case chosen == Off:
+		return Off
+	case chosen == Ask || tool.Kind == Write:
+		return Ask
+	}
+	return Allow
+}
+
+// Find returns a tool by name, whatever the case or separators.
+func (d *Dispatcher) Find(name string) (Tool, error) {
+	names := make([]string, len(d.Tools))
+	for i, tool := range d.Tools {
+		if names[i] = tool.Name; spelling.Key(tool.Name) == spelling.Key(name) {
+			return tool, nil
+		}
+	}
+	return Tool{}, spelling.Unknown("tool", name, names)
+}
+
+// Narrow returns a dispatcher with only the whitelisted tools, or all if whitelist is nil, and the extra ones.
+func (d *Dispatcher) Narrow(whitelist []string, extra ...Tool) (*Dispatcher, error) {
+	narrowed := *d
+	narrowed.Tools = slices.Clone(d.Tools)
+	if whitelist != nil {
+		narrowed.Tools = nil
+	}
+	for _, name := range whitelist {
+		tool, err := d.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := narrowed.Find(name); err != nil {
+			narrowed.Tools = append(narrowed.Tools, tool)
+		}
+	}
+	for _, tool := range extra {
+		if _, err := narrowed.Find(tool.Name); err == nil {
+			return nil, fmt.Errorf("there is already a tool named %s; give the extra one another name", tool.Name)
+		}
+		narrowed.Tools = append(narrowed.Tools, tool)
+	}
+	return &narrowed, nil
+}
+
+// Call runs a tool. Every failure comes back as an outcome that a model can read and correct.
+func (d *Dispatcher) Call(ctx context.Context, env *Env, name, arguments string) Outcome {
+	started := time.Now()
+	result, err := d.call(ctx, env, name, arguments)
+	var encoded []byte
+	if err == nil {
+		encoded, err = json.Marshal(result.Value)
+	}
+	if len(encoded) > maxResultBytes {
+		err = fmt.Errorf("the result is over %d MB; ask for less", maxResultBytes>>20)
+	}
+	slog.Info("tool call", "tool", name, "agent", env.Agent, "took", time.Since(started), "error", err)
+	if err != nil {
+		return Failure(err)
+	}
+	return Outcome{Result: result, JSON: string(encoded)}
+}
+
+func (d *Dispatcher) call(ctx context.Context, env *Env, name, arguments string) (Result, error) {
+	tool, err := d.Find(name)
+	if err != nil {
+		return Result{}, err
+	}
+	switch d.Permission(tool) {
+	case Off:
+		return Result{}, fmt.Errorf("the trader has turned %s off; it can be turned on in Settings", tool.Name)
+	case Ask:
+		// Nobody should be asked to approve arguments that cannot run.
+		if err := tool.Schema.Decode([]byte(arguments), new(any)); err != nil {
+			return Result{}, err
+		}
+		if env.Approve == nil || !env.Approve(ctx, tool, arguments) {
+			return Result{}, fmt.Errorf("%s needs the trader's approval and did not get it, so it did not run", tool.Name)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return Result{}, errStopped
+	}
+	return d.guard(ctx, tool, env, arguments)
+}
+
+var errStopped = errors.New("stopped by the trader")
+
+// guard runs a tool on its own goroutine, so that one that ignores its context cannot hold up the caller.
+func (d *Dispatcher) guard(ctx context.Context, tool Tool, env *Env, arguments string) (Result, error) {
+	timeout := d.Timeout
+	if timeout == 0 {
+		timeout = defaultTimeout
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	// The tool works on a copy of the scope, which is taken over only if it returns in time.
+	private, ownScope := *env, *env.Scope
+	private.Scope = &ownScope
+	done := make(chan Outcome, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("tool panicked", "tool", tool.Name, "cause", cause, "stack", string(debug.Stack()))
+				done <- Outcome{Err: fmt.Errorf("%s failed inside Wick (%v); the log has the details", tool.Name, cause)}
+			}
+		}()
+		result, err := tool.run(limited, &private, []byte(arguments))
+		done <- Outcome{Result: result, Err: err}
+	}()
+	var outcome Outcome
+	select {
+	case outcome = <-done:
+		*env.Scope = ownScope
+	case <-limited.Done():
+		// A change that is just being made must be reported, or it would have no Undo.
+		select {
+		case outcome = <-done:
+		case <-time.After(100 * time.Millisecond):
+			outcome.Err = limited.Err()
+		}
+	}
+	switch {
+	case outcome.Err != nil && ctx.Err() != nil:
+		outcome.Err = errStopped
+	case outcome.Err != nil && limited.Err() != nil:
+		outcome.Err = fmt.Errorf("%s gave no result within %v; try again or ask for less", tool.Name, timeout)
+	}
+	return outcome.Result, outcome.Err
+}
