@@ -49,6 +49,14 @@ func (e *Error) explain() (cause, step string) {
 		return "does not offer " + e.modelName(), "choose another model in Settings"
 	case noTools:
 		return "cannot use tools with " + e.modelName(), "choose a model that supports tools in Settings"
+	case noVision:
+		return "cannot show pictures to " + e.modelName(), "remove the picture, or choose a model that sees in Settings"
+	case noSignIn:
+		return "has no sign-in that Wick can start", "paste a key in Settings instead"
+	case unfinishedSignIn:
+		return "did not finish the sign-in", "try again, or paste a key in Settings"
+	case staleSignIn:
+		return "did not accept the sign-in, which may have expired", "sign in again"
 	case overflow:
 		return "says the conversation is too long for " + e.modelName(),
 			"start a new chat or " + cmp.Or(e.server.contextAdvice, "choose a model with a larger context")

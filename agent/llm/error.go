@@ -37,6 +37,8 @@ const (
 	rateLimited
 	unknownModel
 	noTools
+	noVision
+	staleSignIn
 	overflow
 	forbidden
 	serverFault
@@ -44,6 +46,8 @@ const (
 	webPage
 
 	noKey
+	noSignIn
+	unfinishedSignIn
 	garbledKey
 	noModel
 	badAddress
@@ -62,6 +66,9 @@ func (e *Error) KeyProblem() bool {
 
 // ContextOverflow reports whether the conversation is too long for the model.
 func (e *Error) ContextOverflow() bool { return e.problem == overflow }
+
+// ImagesRefused reports whether the model takes no images.
+func (e *Error) ImagesRefused() bool { return e.problem == noVision }
 
 // Unwrap returns the network's error, if that was the cause.
 func (e *Error) Unwrap() error { return e.cause }

@@ -42,6 +42,7 @@ type Call struct {
 type Message struct {
 	Role      Role       `json:"role"`
 	Text      string     `json:"text,omitempty"`
+	Images    [][]byte   `json:"images,omitempty"`    // PNG files, of a User message
 	Calls     []Call     `json:"calls,omitempty"`     // of an Assistant message
 	CallID    string     `json:"call_id,omitempty"`   // the call that a ToolResult answers
 	Reasoning *Reasoning `json:"reasoning,omitempty"` // of an Assistant message, as its Reply gave it

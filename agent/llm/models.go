@@ -23,6 +23,7 @@ type Model struct {
 	// US dollars per million tokens.
 	PromptPrice, CompletionPrice *decimal.Decimal
 	Tools                        *bool // whether it can call tools
+	Vision                       *bool // whether it takes images
 }
 
 type listedModel struct {
@@ -37,6 +38,9 @@ type listedModel struct {
 		Prompt     looseText `json:"prompt"`
 		Completion looseText `json:"completion"`
 	} `json:"pricing"`
+	Architecture struct {
+		Inputs []string `json:"input_modalities"`
+	} `json:"architecture"`
 	SupportedParameters []string `json:"supported_parameters"`
 }
 
@@ -60,6 +64,9 @@ func (c *Client) Models(ctx context.Context) ([]Model, error) {
 		}
 		if entry.SupportedParameters != nil {
 			model.Tools = new(slices.Contains(entry.SupportedParameters, "tools"))
+		}
+		if entry.Architecture.Inputs != nil {
+			model.Vision = new(slices.Contains(entry.Architecture.Inputs, "image"))
 		}
 		models = append(models, model)
 	}

@@ -18,13 +18,14 @@ func answering(t *testing.T, body string) string {
 func TestModels(t *testing.T) {
 	models, err := connect(t, "custom", answering(t, `{"data":[
 		{"id":"c"},{"id":""},
-		{"id":"b","context_length":null,"max_model_len":4096,"pricing":{"prompt":"-1"},"supported_parameters":[]},
-		{"id":"a","name":"A","context_length":8000,"supported_parameters":["tools"],
+		{"id":"b","context_length":null,"max_model_len":4096,"pricing":{"prompt":"-1"},"supported_parameters":[],
+		 "architecture":{"input_modalities":["text"]}},
+		{"id":"a","name":"A","context_length":8000,"supported_parameters":["tools"],"architecture":{"input_modalities":["text","image"]},
 		 "pricing":{"prompt":"0.00000025","completion":0,"overrides":[{}]}}]}`)).Models(t.Context())
 	equal(t, "error", nil, err)
 	equal(t, "models", []llm.Model{
-		{ID: "a", Name: "A", ContextTokens: 8000, PromptPrice: new(decimal.New(25, -2)), CompletionPrice: new(decimal.Zero), Tools: new(true)},
-		{ID: "b", Name: "b", ContextTokens: 4096, Tools: new(false)},
+		{ID: "a", Name: "A", ContextTokens: 8000, PromptPrice: new(decimal.New(25, -2)), CompletionPrice: new(decimal.Zero), Tools: new(true), Vision: new(true)},
+		{ID: "b", Name: "b", ContextTokens: 4096, Tools: new(false), Vision: new(false)},
 		{ID: "c", Name: "c"},
 	}, models)
 }

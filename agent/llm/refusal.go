@@ -7,7 +7,8 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
-	"time"
+
+	"wick/internal/transport"
 )
 
 // errorBody covers the shapes in which servers explain a failure: the fields
@@ -72,7 +73,7 @@ func parseError(status int, content []byte) *Error {
 		Message: hide(message, string(body.UserID)),
 	}
 	failure.problem = classify(failure)
-	failure.setRetryAfter(string(body.Availability.RetryAfter))
+	failure.setRetryAfter(http.Header{"Retry-After": {string(body.Availability.RetryAfter)}})
 	return failure
 }
 
@@ -84,22 +85,19 @@ func statusError(response *http.Response, content []byte) *Error {
 	} else if problem := classify(failure); problem == rateLimited {
 		failure.problem = problem
 	}
-	failure.setRetryAfter(response.Header.Get("Retry-After"))
+	failure.setRetryAfter(response.Header)
 	return failure
 }
 
-// setRetryAfter reads seconds or an HTTP date, and ignores anything else.
-func (e *Error) setRetryAfter(value string) {
-	const year = 365 * 24 * 60 * 60 // keeps a wild value from overflowing
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
-		e.RetryAfter, e.hasRetryAfter = time.Duration(min(seconds, year)*float64(time.Second)), true
-	} else if date, err := http.ParseTime(value); err == nil {
-		e.RetryAfter, e.hasRetryAfter = max(time.Until(date), 0), true
+func (e *Error) setRetryAfter(header http.Header) {
+	if wait, stated := transport.RetryAfter(header); stated {
+		e.RetryAfter, e.hasRetryAfter = wait, true
 	}
 }
 
 var (
 	overflowWords = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|maximum number of tokens`)
+	noVisionWords = regexp.MustCompile(`(?i)(support|for) (image input|images|vision)|image( input|s)? (is|are) not supported|image_url.*(only supported|expected)|not a multimodal`)
 	noModelWords  = regexp.MustCompile(`(?i)not a valid model|(invalid|unknown) model|no endpoints found for|no models loaded|model.*(not[ _]found|does not exist)`)
 )
 
@@ -119,6 +117,8 @@ func classify(e *Error) problem {
 		return rateLimited
 	case status == http.StatusRequestEntityTooLarge, overflowWords.MatchString(said):
 		return overflow
+	case noVisionWords.MatchString(said):
+		return noVision
 	case e.mentions("support tool", "handle the requested parameters"):
 		return noTools
 	case status == http.StatusRequestTimeout, status/100 == 5:

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -56,6 +57,9 @@ func parts(message Message) []llms.ContentPart {
 		return []llms.ContentPart{llms.ToolCallResponse{ToolCallID: message.CallID, Content: message.Text}}
 	}
 	parts := []llms.ContentPart{llms.TextPart(message.Text)}
+	for _, image := range message.Images {
+		parts = append(parts, llms.ImageURLPart("data:image/png;base64,"+base64.StdEncoding.EncodeToString(image)))
+	}
 	for _, call := range message.Calls {
 		// Servers parse past calls too, so one garbled call would spoil every later request.
 		if !isObject(call.Arguments) {

@@ -85,10 +85,15 @@ func (c *Client) roundTrip(ctx context.Context, path string, body []byte, onByte
 	})
 }
 
-func (c *Client) newRequest(ctx context.Context, path string, body []byte) (*http.Request, error) {
+func (c *Client) address() (base *url.URL, valid bool) {
 	base, err := url.Parse(c.server.BaseURL)
+	return base, err == nil && base.Host != "" && (base.Scheme == "http" || base.Scheme == "https")
+}
+
+func (c *Client) newRequest(ctx context.Context, path string, body []byte) (*http.Request, error) {
+	base, valid := c.address()
 	switch {
-	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
+	case !valid:
 		return nil, &Error{problem: badAddress}
 	case c.key == "" && c.server.NeedsKey:
 		return nil, &Error{problem: noKey}

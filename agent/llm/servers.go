@@ -11,7 +11,7 @@ type Server struct {
 	KeyName  string // the secret that holds its key; empty if it takes none
 	NeedsKey bool
 
-	router         bool          // takes OpenRouter's own fields, and has its /key
+	router         bool          // takes OpenRouter's own fields, and has its /key and sign-in
 	completionCap  bool          // wants max_completion_tokens in place of max_tokens
 	askForParallel bool          // makes one call a turn unless asked for more
 	idleLimit      time.Duration // 0 means defaultIdleLimit
@@ -62,6 +62,9 @@ var Servers = []Server{
 	},
 	{ID: "custom", Name: "Custom server", KeyName: "MODEL_API_KEY", idleLimit: localIdleLimit},
 }
+
+// CanSignIn reports whether SignIn can get a key for the server.
+func (s Server) CanSignIn() bool { return s.router }
 
 // FindServer returns the entry of Servers with the given id.
 func FindServer(id string) (Server, bool) {

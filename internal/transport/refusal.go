@@ -74,28 +74,32 @@ func tooLarge(service, what string, limit int64) error {
 
 func refused(service string, response *http.Response) *StatusError {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
+	wait, _ := RetryAfter(response.Header)
 	return &StatusError{
 		Service: service, Status: response.StatusCode,
-		Detail: explain(body), Body: body, RetryAfter: retryAfter(response.Header),
+		Detail: explain(body), Body: body, RetryAfter: wait,
 	}
 }
 
-func retryAfter(header http.Header) time.Duration {
+// RetryAfter returns how long a reply asks the client to wait, and whether it says so at all.
+func RetryAfter(header http.Header) (wait time.Duration, stated bool) {
 	var until time.Time
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return min(max(0, time.Duration(seconds)*time.Second), longestBan)
+	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, longestBan.Seconds()) * float64(time.Second)), true
 	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		until = date
 	} else if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil &&
 		header.Get("X-RateLimit-Remaining") == "0" {
 		until = time.Unix(reset, 0)
+	} else {
+		return 0, false
 	}
 	// The local clock may be wrong, so a moment is measured from the service's.
 	now, err := http.ParseTime(header.Get("Date"))
 	if err != nil {
 		now = time.Now()
 	}
-	return min(max(0, until.Sub(now)), longestBan)
+	return min(max(0, until.Sub(now)), longestBan), true
 }
 
 func explain(body []byte) string {

@@ -2,11 +2,13 @@
 package llmtest
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -23,10 +25,11 @@ type Server struct {
 	t        testing.TB
 	stopping chan struct{}
 
-	mu       sync.Mutex
-	key      string
-	script   []Response
-	requests []Request
+	mu         sync.Mutex
+	key        string
+	script     []Response
+	requests   []Request
+	challenges map[string]string // of the sign-ins under way, by code
 }
 
 // Request is a chat request as the server received it.
@@ -43,6 +46,7 @@ type Request struct {
 type Message struct {
 	Role       string
 	Content    string
+	Images     [][]byte
 	ToolCalls  []Call
 	ToolCallID string
 }
@@ -61,12 +65,15 @@ func (r Request) Last() Message { return r.Messages[len(r.Messages)-1] }
 
 // New starts a server that stops when the test ends.
 func New(t testing.TB) *Server {
-	s := &Server{t: t, stopping: make(chan struct{})}
+	s := &Server{t: t, stopping: make(chan struct{}), challenges: map[string]string{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /api/v1/chat/completions", s.chat)
+	routes.HandleFunc("GET /auth", s.approve)
+	routes.HandleFunc("POST /api/v1/auth/keys", s.issueKey)
 	routes.HandleFunc("GET /api/v1/key", s.lookup(`{"data":{"label":"test","usage":1.25,"limit":10,"limit_remaining":8.75,"is_free_tier":false}}`))
 	routes.HandleFunc("GET /api/v1/models", s.lookup(`{"data":[{"id":"`+Model+`","name":"Test model","context_length":128000,
-		"pricing":{"prompt":"0.00000025","completion":"0.000001"},"supported_parameters":["tools"]}]}`))
+		"pricing":{"prompt":"0.00000025","completion":"0.000001"},"supported_parameters":["tools"],
+		"architecture":{"input_modalities":["text","image"]}}]}`))
 	server := httptest.NewServer(routes)
 	s.URL = server.URL + "/api/v1"
 	t.Cleanup(func() {
@@ -156,9 +163,10 @@ func decode(header http.Header, body []byte) (Request, error) {
 		Model    string
 		Tools    []struct{ Function Tool }
 		Messages []struct {
-			Role, Content string
-			ToolCallID    string `json:"tool_call_id"`
-			ToolCalls     []struct {
+			Role       string
+			Content    content
+			ToolCallID string `json:"tool_call_id"`
+			ToolCalls  []struct {
 				ID       string
 				Function struct{ Name, Arguments string }
 			} `json:"tool_calls"`
@@ -172,11 +180,41 @@ func decode(header http.Header, body []byte) (Request, error) {
 		request.Tools = append(request.Tools, tool.Function)
 	}
 	for _, sent := range wire.Messages {
-		message := Message{Role: sent.Role, Content: sent.Content, ToolCallID: sent.ToolCallID}
+		message := Message{Role: sent.Role, Content: sent.Content.text, Images: sent.Content.images, ToolCallID: sent.ToolCallID}
 		for _, call := range sent.ToolCalls {
 			message.ToolCalls = append(message.ToolCalls, Call{call.ID, call.Function.Name, call.Function.Arguments})
 		}
 		request.Messages = append(request.Messages, message)
 	}
 	return request, nil
+}
+
+// content is a string, or a list of text and image parts.
+type content struct {
+	text   string
+	images [][]byte
+}
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &c.text) == nil {
+		return nil
+	}
+	var parts []struct {
+		Text  string
+		Image *struct{ URL string } `json:"image_url"`
+	}
+	if err := json.Unmarshal(data, &parts); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		c.text += part.Text
+		if part.Image != nil {
+			image, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(part.Image.URL, "data:image/png;base64,"))
+			if err != nil {
+				return err
+			}
+			c.images = append(c.images, image)
+		}
+	}
+	return nil
 }
