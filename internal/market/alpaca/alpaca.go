@@ -52,9 +52,9 @@ type Provider struct {
 // URL returns the base URL that the key is sent to: Alpaca's, or WICK_ALPACA_URL.
 func URL() string { return transport.BaseURL("alpaca", standardURL) }
 
-// Host returns the host name of URL. The key also goes to the stream, but only
-// if that is Alpaca's own beside Alpaca's URL, or is on this same host.
-func Host() string { return hostOf(URL()) }
+// Host returns the host of URL, with any port. The key also goes to the stream, but only
+// if that is Alpaca's own beside Alpaca's URL, or has this same host name.
+func Host() string { return parse(URL()).Host }
 
 // New returns a provider on Alpaca's hosts, or on WICK_ALPACA_URL and
 // WICK_ALPACA_WS_URL. It asks for the secrets only when it has a request to make.
@@ -207,10 +207,11 @@ func (p *Provider) key(ctx context.Context) (id, secret string, err error) {
 	return id, secret, nil
 }
 
-func hostOf(address string) string {
+// parse leaves a bad address for the request to report.
+func parse(address string) *url.URL {
 	parsed, err := url.Parse(address)
 	if err != nil {
-		return ""
+		return &url.URL{}
 	}
-	return parsed.Hostname()
+	return parsed
 }

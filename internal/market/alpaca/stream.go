@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
@@ -30,10 +29,10 @@ var streamAdvice = map[int]string{
 // streamURL returns "" if the stream is somewhere that the key was not saved for.
 func streamURL() string {
 	address := transport.BaseURL("alpaca_ws", standardStreamURL)
-	if hostOf(address) != Host() && (address != standardStreamURL || URL() != standardURL) {
+	if parse(address).Hostname() != parse(URL()).Hostname() && (address != standardStreamURL || URL() != standardURL) {
 		return ""
 	}
-	if parsed, err := url.Parse(address); err == nil && parsed.Path == "" {
+	if parse(address).Path == "" {
 		address += "/v2/iex"
 	}
 	return address

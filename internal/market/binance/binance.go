@@ -19,7 +19,7 @@ import (
 const (
 	title = "Binance"
 	// Requests are weighed, and an address may use 6,000 a minute.
-	weightPerSecond, weightBurst = 70, 1500
+	weightPerSecond, weightBurst = 55, 2500
 	lightWeight, infoWeight      = 2, 20
 
 	invalidSymbolCode     = -1121

@@ -50,7 +50,7 @@ func (c *Cache) Bars(key string, through int64, count int) (bars market.Bars, as
 
 // PutBars stores a run of bars with none missing, whose last may be unfinished.
 // It joins the runs that it overlaps. If it restates their prices, as after a
-// split, it replaces the whole series. A zero asOf is unknown.
+// split, every bar on the old scale is dropped. A zero asOf is unknown.
 func (c *Cache) PutBars(key string, bars market.Bars, asOf time.Time) {
 	if bars.Len() == 0 {
 		return
@@ -88,7 +88,12 @@ func put(tx *sql.Tx, key string, bars market.Bars, asOf int64) error {
 
 	from, to := first, last
 	if restates(bars, old) {
-		old, previous, from, to = market.Bars{}, unlinked, math.MinInt64, math.MaxInt64
+		// What follows is kept only if it is known to be on the new scale.
+		i, shared := old.Search(last)
+		if !shared || bars.At(bars.Len()-1).Restates(old.At(i)) {
+			i, to = old.Len(), math.MaxInt64
+		}
+		old, previous, from = old.Slice(i, old.Len()), unlinked, math.MinInt64
 	}
 	if _, err := tx.Exec("DELETE FROM blocks WHERE key = ? AND first <= ? AND last >= ?", key, to, from); err != nil {
 		return err

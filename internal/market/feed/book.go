@@ -21,6 +21,8 @@ type book struct {
 	stamp int64
 	// touched is the oldest bar that the stream has changed since expect.
 	touched int64
+	// ahead is set if the stream had spoken so shortly before expect that history may lag it.
+	ahead bool
 	// built is set when the stream sends trades, so that its bars are only estimates.
 	built bool
 }
@@ -122,7 +124,7 @@ func (b *book) closeFinals() {
 }
 
 // expect notes that history is being asked for, so that merge can tell what the stream has said since.
-func (b *book) expect() { b.touched = math.MaxInt64 }
+func (b *book) expect(ahead bool) { b.touched, b.ahead = math.MaxInt64, ahead }
 
 // continues reports whether a run reaches back to the closed bars, on the same price scale.
 func (b *book) continues(r run) bool {
@@ -180,7 +182,7 @@ func (b *book) newer(fetched market.Bar) market.Bar {
 	switch {
 	case b.finals[live.Time], moved && !b.built:
 		return live
-	case b.built && (moved || live.Volume > fetched.Volume) && !fetched.Restates(live):
+	case b.built && (moved || b.ahead && live.Volume >= fetched.Volume) && !fetched.Restates(live):
 		// Each side has trades that the other lacks, since history can lag the stream.
 		merged := fetched.Join(live)
 		merged.Volume = max(fetched.Volume, live.Volume)
@@ -206,10 +208,13 @@ func (b *book) splice(from, to int, bars market.Bars) {
 		return
 	}
 	if to == b.Len() && from >= b.Settled.Len() && bars.Len() > 0 {
-		if from == to {
-			b.push(bars.At(0))
-		} else {
-			b.Newest = bars.At(0)
+		switch first := bars.At(0); {
+		case from == to:
+			b.push(first)
+		case first.Time == b.Newest.Time:
+			b.Newest = first
+		default: // Readers may have relied on nothing coming before the newest bar.
+			b.Newest, b.Epoch = first, market.NewEpoch()
 		}
 		for i := 1; i < bars.Len(); i++ {
 			b.push(bars.At(i))

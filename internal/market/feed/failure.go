@@ -2,6 +2,7 @@ package feed
 
 import (
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -28,7 +29,7 @@ func (e lasting) Unwrap() error { return e.error }
 
 func isLasting(err error) bool {
 	_, ok := errors.AsType[lasting](err)
-	return ok
+	return ok || errors.Is(err, ErrUnknownSymbol)
 }
 
 func isUnreachable(err error) bool {
@@ -52,13 +53,14 @@ func newRetries() retries { return retries{transport.Backoff(500*time.Millisecon
 // after returns the pause that should follow err.
 func (r retries) after(err error) time.Duration {
 	pause := r.NextBackOff()
-	if errors.Is(err, ErrBlocked) {
+	refusal, refused := errors.AsType[*transport.StatusError](err)
+	switch {
+	case !refused:
+		return pause
+	case errors.Is(err, ErrBlocked) || refusal.Status == http.StatusUnavailableForLegalReasons:
 		return blockedPause
 	}
-	if refusal, ok := errors.AsType[*transport.StatusError](err); ok {
-		return max(pause, refusal.RetryAfter)
-	}
-	return pause
+	return max(pause, refusal.RetryAfter)
 }
 
 // sameStatus compares errors by their text, since each failed attempt makes a new one.

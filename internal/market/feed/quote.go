@@ -8,6 +8,9 @@ import (
 	"wick/internal/market"
 )
 
+// idleAfter is how old the last trade may be before a polled price counts as stale, as on a holiday that no calendar knows.
+const idleAfter = 15 * time.Minute
+
 // row is one symbol's state. The lock of its Quotes guards it.
 type row struct {
 	Quote
@@ -139,7 +142,8 @@ func (r *row) status() market.Status {
 		return market.Status{State: market.Static}
 	case !r.quotes.feed.trading(r.Instrument):
 		return market.Status{State: market.Closed}
-	case !streaming && time.Since(r.fetchedAt) > staleAfter+2*r.poll():
+	case !streaming && (time.Since(r.fetchedAt) > staleAfter+2*r.poll() ||
+		r.quotes.feed.now().Sub(r.Ticker.At) > r.Instrument.Delay+idleAfter):
 		return market.Status{State: market.Stale, Err: r.venue.overdue(r.Instrument)}
 	}
 	return market.Status{State: market.Live}

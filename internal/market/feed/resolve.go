@@ -29,13 +29,17 @@ func (e *UnknownSymbolError) Error() string {
 	if len(e.Candidates) == 0 {
 		return fmt.Sprintf("unknown symbol %q; search for it by name, or give one such as binance:BTC/USDT or demo:ALPHA", e.Text)
 	}
+	return fmt.Sprintf("unknown symbol %q; did you mean %s?", e.Text, e.candidates())
+}
+
+func (e *UnknownSymbolError) candidates() string {
 	names := make([]string, len(e.Candidates))
 	for i, match := range e.Candidates {
 		if names[i] = string(match.Symbol); match.Title != "" {
 			names[i] += " (" + match.Title + ")"
 		}
 	}
-	return fmt.Sprintf("unknown symbol %q; did you mean %s?", e.Text, strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }
 
 func (e *UnknownSymbolError) Unwrap() error { return ErrUnknownSymbol }
@@ -47,10 +51,10 @@ func (e *UnknownSymbolError) Unwrap() error { return ErrUnknownSymbol }
 func (f *Feed) Resolve(ctx context.Context, text string) (market.Instrument, error) {
 	text = strings.TrimSpace(text)
 	if text == "" || strings.EqualFold(text, "null") || strings.EqualFold(text, "undefined") {
-		return market.Instrument{}, lasting{&UnknownSymbolError{Text: text, Candidates: f.Suggest("", "", maxCandidates)}}
+		return market.Instrument{}, f.unknown(ctx, text, "", nil)
 	}
 	if len(text) > maxSymbolLength {
-		return market.Instrument{}, lasting{&UnknownSymbolError{Text: strings.ToValidUTF8(text[:40], "") + "…"}}
+		return market.Instrument{}, &UnknownSymbolError{Text: strings.ToValidUTF8(text[:40], "") + "…"}
 	}
 	id, name, prefixed := strings.Cut(text, ":")
 	if !prefixed {
@@ -61,13 +65,15 @@ func (f *Feed) Resolve(ctx context.Context, text string) (market.Instrument, err
 		return market.Instrument{}, err
 	}
 	name = strings.TrimSpace(name)
-	if v.archive != nil || tickerLike(name) {
-		spelled, _ := v.provider.Spell(name)
-		if instrument, err := v.describe(ctx, spelled); !errors.Is(err, ErrUnknownSymbol) {
-			return instrument, err
-		}
+	if v.archive == nil && !tickerLike(name) {
+		return market.Instrument{}, f.unknown(ctx, text, name, nil)
 	}
-	return market.Instrument{}, f.unknown(ctx, text, name, []*venue{v})
+	spelled, _ := v.provider.Spell(name)
+	instrument, err := v.describe(ctx, spelled)
+	if errors.Is(err, ErrUnknownSymbol) {
+		err = f.unknown(ctx, text, name, []*venue{v})
+	}
+	return instrument, err
 }
 
 func (f *Feed) resolveBare(ctx context.Context, text string) (market.Instrument, error) {
@@ -96,9 +102,9 @@ func (f *Feed) resolveBare(ctx context.Context, text string) (market.Instrument,
 	if failure == nil || errors.Is(failure, ErrUnknownSymbol) {
 		return market.Instrument{}, unknown
 	}
-	if isUnreachable(failure) && !catalogue.Lists(text) {
+	if isUnreachable(failure) && !catalogue.Lists(text) && len(unknown.Candidates) > 0 {
 		// It may be a slip of the finger, which the catalogue can tell offline too.
-		return market.Instrument{}, fmt.Errorf("%s: %w", unknown.Error(), failure)
+		return market.Instrument{}, fmt.Errorf("%w (or did you mean %s?)", failure, unknown.candidates())
 	}
 	return market.Instrument{}, failure
 }
@@ -140,8 +146,8 @@ func (f *Feed) Alternative(ctx context.Context, symbol market.Symbol) (market.In
 	return market.Instrument{}, fmt.Errorf("%s does not list %s; search for it by name", other.Title, pair.Base)
 }
 
-func (f *Feed) unknown(ctx context.Context, text, name string, venues []*venue) error {
-	return lasting{&UnknownSymbolError{Text: text, Candidates: f.search(ctx, name, "", maxCandidates, venues)}}
+func (f *Feed) unknown(ctx context.Context, text, name string, venues []*venue) *UnknownSymbolError {
+	return &UnknownSymbolError{Text: text, Candidates: f.search(ctx, name, "", maxCandidates, venues)}
 }
 
 // tickerLike keeps paths and stray punctuation out of the venues' URLs.

@@ -94,7 +94,7 @@ func (t *tracker) check(ctx context.Context) {
 	defer t.mu.Unlock()
 	if t.fetchDue() {
 		t.fetching, t.missed, t.askedAt = true, false, time.Now()
-		t.book.expect()
+		t.book.expect(time.Since(t.heardAt) < lateTime)
 		held := t.book
 		reload := !t.loaded || held.Len() == 0
 		t.jobs.Go(func() { t.refresh(ctx, held, reload) })

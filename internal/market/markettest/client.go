@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gorilla/websocket"
 )
@@ -57,4 +58,9 @@ func (c *Client) SendRaw(frame []byte) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_ = c.conn.WriteMessage(websocket.TextMessage, frame)
+}
+
+// hangUp ends the stream in order, so that the client first reads all that was sent.
+func (c *Client) hangUp() {
+	_ = c.conn.WriteControl(websocket.CloseMessage, nil, time.Now().Add(patience))
 }
