@@ -2,6 +2,7 @@ package charts
 
 import (
 	"slices"
+	"strconv"
 
 	"wick/internal/analysis/indicator"
 	"wick/internal/market"
@@ -137,4 +138,17 @@ func (scene *Scene) Drawing(id string) *Drawing {
 		}
 	}
 	return nil
+}
+
+// Still returns the scene of a series' last count bars with some indicators, apart from any workspace.
+func Still(series market.Series, specs []indicator.Spec, count int) *Scene {
+	state := NewState(series.Instrument.Symbol)
+	chart := newChart(series.Instrument.Symbol, series.Interval)
+	chart.View = Latest(float64(count) / 0.95)
+	for i, spec := range specs {
+		id := "i" + strconv.Itoa(i)
+		chart.Indicators[id] = Indicator{ID: id, Spec: spec, Order: i, Hue: i}
+	}
+	state.Charts[0] = chart
+	return new(Stage).Compose(&Snapshot{State: &state}, 0, series, market.Status{State: market.Static, Complete: true}, nil)
 }

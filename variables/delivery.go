@@ -25,8 +25,8 @@ func Tokens(text string) int {
 	return (tenths + 9) / 10
 }
 
-// imageTokens is about what a chart's picture costs.
-const imageTokens = 1100
+// ImageTokens is about what a chart's picture costs.
+const ImageTokens = 1100
 
 // Form is how much of a chip goes with a message.
 type Form string
@@ -60,7 +60,7 @@ func (d Delivery) Body() string {
 // Tokens estimates the size of what is sent.
 func (d Delivery) Tokens() int {
 	if d.Image != nil {
-		return Tokens(d.Body()) + imageTokens
+		return Tokens(d.Body()) + ImageTokens
 	}
 	return Tokens(d.Body())
 }

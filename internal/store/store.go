@@ -152,3 +152,6 @@ func (s *Store) each(ctx context.Context, scan func(*sql.Rows) error, query stri
 	}
 	return s.failed("read", errors.Join(err, rows.Err(), rows.Close()))
 }
+
+// DB returns the database, for packages that own tables in it. It has one connection, so never query inside an open query or transaction.
+func (s *Store) DB() *sql.DB { return s.db }

@@ -1,0 +1,204 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"wick/agent/llm"
+	"wick/internal/secrets"
+	"wick/variables"
+)
+
+// ErrNotConnected is the cause when there is no key, address or model to call.
+var ErrNotConnected = errors.New("no model is connected")
+
+// Spending records what model calls cost.
+type Spending interface {
+	Spend(ctx context.Context, at time.Time, model string, usd decimal.Decimal, estimated bool) error
+	Spent(ctx context.Context, since time.Time) (usd decimal.Decimal, estimated bool, err error)
+}
+
+// Models is the one way to a model. It finds the key, holds the daily cap and records the cost.
+type Models struct {
+	Network  llm.Doer
+	Settings func() Settings
+	// Key returns a secret for a host, or an error that wraps secrets.ErrNotFound.
+	Key      func(ctx context.Context, name, host string) (string, error)
+	Spending Spending
+	// Now is in the trader's zone, whose midnight starts the day of the cap.
+	Now func() time.Time
+}
+
+// Cost is what some calls consumed.
+type Cost struct {
+	PromptTokens     int             `json:"prompt_tokens"`
+	CompletionTokens int             `json:"completion_tokens"`
+	USD              decimal.Decimal `json:"usd"`
+	// Estimated means that a paid server reported no cost for some call.
+	Estimated bool `json:"estimated,omitempty"`
+}
+
+// meter adds up the calls of one answer, and keeps their exact requests for its receipt.
+type meter struct {
+	Cost
+	network  llm.Doer
+	requests []json.RawMessage
+}
+
+// Do implements llm.Doer. The key is in a header, so it never reaches a receipt.
+func (m *meter) Do(request *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(request.Body)
+	if err != nil {
+		return nil, err
+	}
+	request.Body, m.requests = io.NopCloser(bytes.NewReader(body)), append(m.requests, body)
+	return m.network.Do(request)
+}
+
+// KeyFor returns the key of the server in the settings, or "" if it needs none.
+func (m *Models) KeyFor(ctx context.Context, settings Settings) (string, error) {
+	server := settings.Endpoint()
+	if server.BaseURL == "" {
+		return "", fmt.Errorf("%w: enter the server's address in Settings", ErrNotConnected)
+	}
+	if server.KeyName == "" {
+		return "", nil
+	}
+	key, err := m.Key(ctx, server.KeyName, HostOf(server.BaseURL))
+	absent := errors.Is(err, secrets.ErrNotFound)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return key, ctx.Err()
+	case !server.NeedsKey:
+		return "", nil
+	case absent:
+		return "", fmt.Errorf("%w: add a key for %s in Settings, or run \"wick key set %s\"", ErrNotConnected, server.Name, server.KeyName)
+	}
+	return "", fmt.Errorf("%w: %w; you can also enter the key in Settings for this run, or set %s", ErrNotConnected, err, server.KeyName)
+}
+
+// SpentToday returns the cost of today's calls.
+func (m *Models) SpentToday(ctx context.Context) (usd decimal.Decimal, estimated bool, err error) {
+	now := m.Now()
+	return m.Spending.Spent(ctx, time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location()))
+}
+
+func (m *Models) complete(ctx context.Context, tally *meter, request llm.Request) (llm.Reply, error) {
+	settings := m.Settings()
+	key, err := m.KeyFor(ctx, settings)
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	if request.Model == "" {
+		return llm.Reply{}, fmt.Errorf("%w: choose one of %s's models in Settings", ErrNotConnected, settings.Endpoint().Name)
+	}
+	spent, _, err := m.SpentToday(ctx)
+	if limit := decimal.NewFromFloat(settings.DailyCapUSD); err == nil && settings.Paid() && spent.GreaterThanOrEqual(limit) {
+		err = &capError{spent, limit}
+	}
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	tally.network = m.Network
+	request.MaxTokens = min(llm.DefaultMaxTokens, settings.contextTokens()/4)
+	reply, err := llm.New(tally, settings.Endpoint(), key).Complete(ctx, request)
+	reply.Model = cmp.Or(reply.Model, request.Model)
+
+	cost := costOf(settings, request, reply, err)
+	tally.Cost = Cost{tally.PromptTokens + cost.PromptTokens, tally.CompletionTokens + cost.CompletionTokens, tally.USD.Add(cost.USD), tally.Estimated || cost.Estimated}
+	if cost.USD.IsPositive() {
+		err = cmp.Or(err, m.Spending.Spend(ctx, m.Now(), reply.Model, cost.USD, cost.Estimated))
+	}
+	return reply, err
+}
+
+type capError struct{ spent, limit decimal.Decimal }
+
+func (e *capError) Error() string {
+	return fmt.Sprintf("today's model spending (%s USD) has reached the cap of %s USD; raise the cap in Settings, or wait until tomorrow",
+		e.spent.StringFixed(2), e.limit.StringFixed(2))
+}
+
+func costOf(settings Settings, request llm.Request, reply llm.Reply, failure error) Cost {
+	cost := Cost{PromptTokens: reply.Usage.PromptTokens, CompletionTokens: reply.Usage.CompletionTokens}
+	switch refused := failure != nil && reply.Text == "" && cost.PromptTokens == 0; {
+	case reply.Usage.CostUSD != nil:
+		cost.USD = decimal.NewFromFloat(max(*reply.Usage.CostUSD, 0))
+	case settings.Paid() && !refused:
+		// A stream that was stopped or cut reports no usage, yet is billed.
+		cost.PromptTokens = cmp.Or(cost.PromptTokens, tokensOf(request.Messages))
+		cost.CompletionTokens = cmp.Or(cost.CompletionTokens, variables.Tokens(reply.Text))
+		perMillion := float64(cost.PromptTokens)*settings.InputPrice + float64(cost.CompletionTokens)*settings.OutputPrice
+		cost.USD, cost.Estimated = decimal.NewFromFloat(perMillion).Shift(-6), true
+	}
+	return cost
+}
+
+func tokensOf(messages []llm.Message) (tokens int) {
+	for _, message := range messages {
+		tokens += 4 + variables.Tokens(message.Text) + len(message.Images)*variables.ImageTokens
+		for _, call := range message.Calls {
+			tokens += 10 + variables.Tokens(call.Arguments)
+		}
+	}
+	return tokens
+}
+
+var badOpening = regexp.MustCompile(`(?i)^\W*(i['’]?m (sorry|afraid|unable|not able)|i am (sorry|afraid|unable|not able)|i apologi[sz]e|sorry\b|` +
+	`(unfortunately,? )?i (can['’]?t|cannot|can not|won['’]t|will not)|as an ai\b|error\b|an error (has )?occurred)`)
+
+// CheckReply is the usual check of a cheap model's reply.
+func CheckReply(text string) error {
+	const longest = 20_000
+	switch text = strings.TrimSpace(text); {
+	case text == "":
+		return errors.New("it was empty")
+	case len(text) > longest:
+		return errors.New("it was far too long")
+	case badOpening.MatchString(text):
+		return fmt.Errorf("it began with a refusal or an error: %.80q", text)
+	}
+	return nil
+}
+
+// cheapFirst asks the cheap model (that of the settings if ""), and the main one if that reply fails its check and fallback is on.
+func (m *Models) cheapFirst(ctx context.Context, tally *meter, cheap string, messages []llm.Message, check func(string) error) (llm.Reply, error) {
+	settings := m.Settings()
+	reply, err := m.complete(ctx, tally, llm.Request{Model: cmp.Or(cheap, settings.CheapModel()), Messages: messages})
+	if err == nil {
+		if err = check(reply.Text); err == nil && reply.Truncated() {
+			err = errors.New("it was cut off")
+		}
+		if err != nil {
+			err = fmt.Errorf("the reply of %s failed its check: %w; try the main model", reply.Model, err)
+		}
+	}
+	refusal, _ := errors.AsType[*llm.Error](err)
+	if err == nil || !settings.Fallback || ctx.Err() != nil || refusal != nil && refusal.KeyProblem() {
+		return reply, err
+	}
+	reply, err = m.complete(ctx, tally, llm.Request{Model: settings.MainModel(), Messages: messages})
+	if err == nil && strings.TrimSpace(reply.Text) == "" {
+		err = errEmptyAnswer
+	}
+	return reply, err
+}
+
+var errEmptyAnswer = errors.New("the model gave an empty answer; try again, or choose another model")
+
+// instruct runs a single turn on the cheap model first.
+func (m *Models) instruct(ctx context.Context, tally *meter, instruction, text string, check func(string) error) (string, error) {
+	reply, err := m.cheapFirst(ctx, tally, "", []llm.Message{{Role: llm.System, Text: instruction}, {Role: llm.User, Text: text}}, check)
+	return strings.TrimSpace(reply.Text), err
+}

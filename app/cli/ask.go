@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"wick/agent"
+	"wick/agent/trace"
+	"wick/app"
+	"wick/charts"
+	"wick/internal/command"
+	"wick/internal/market/pricefile"
+	"wick/tools"
+)
+
+func (p *Program) askCommand() *cobra.Command {
+	var draft agent.Draft
+	var source, interval string
+	var files pricefile.Options
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "ask MESSAGE", Short: "Ask the assistant and print its answer", Args: arguments(1, 1),
+		Example: "  wick ask 'Where is support? #technicalIndicators' --chart demo:ALPHA\n  wick ask /analyze",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			var turn *agent.Turn
+			err := p.withDesk(func(desk *app.Desk) error {
+				if err := desk.Own(ctx, agent.SessionOptions{Approve: p.approver(false)}); err != nil {
+					return err
+				}
+				if err := p.showChart(ctx, desk, source, interval, files); err != nil {
+					return err
+				}
+				draft.Text = args[0]
+				if err := desk.Session.Send(ctx, desk.Scope(), draft); err != nil {
+					return err
+				}
+				defer context.AfterFunc(ctx, desk.Session.Stop)()
+				turn = desk.Session.Wait()
+				return nil
+			})
+			if turn == nil {
+				return err
+			}
+			return errors.Join(p.printTurn(turn, asJSON), err)
+		},
+	}
+	cmd.Flags().StringVar(&source, "chart", "", "a symbol or price file to put on the saved chart first")
+	cmd.Flags().StringVar(&interval, "interval", "", intervalHelp)
+	cmd.Flags().StringVar(&draft.Agent, "agent", "", "the agent to ask (default "+agent.DefaultAgent+")")
+	cmd.Flags().BoolVar(&draft.Cheap, "cheap", false, "one turn without tools, on the cheap model first")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the answer, model, tool calls, cost and figures as one JSON object")
+	addFileFlags(cmd, &files)
+	return cmd
+}
+
+func (p *Program) showChart(ctx context.Context, desk *app.Desk, source, interval string, files pricefile.Options) error {
+	if source == "" && interval == "" {
+		return nil
+	}
+	args := charts.SymbolArgs{Interval: interval}
+	if source != "" {
+		instrument, report, err := desk.ResolveSources(ctx, []string{source}, files)
+		if err != nil {
+			return err
+		}
+		if args.Symbol = string(instrument.Symbol); report != "" {
+			p.say(report)
+		}
+	}
+	_, err := desk.Commands.Run(ctx, desk.Scope(), command.With("set_symbol", args))
+	return err
+}
+
+// approver asks on the terminal. Without one it denies, unless the call was approved beforehand.
+func (p *Program) approver(approved bool) func(context.Context, tools.Tool, string) bool {
+	return func(ctx context.Context, tool tools.Tool, arguments string) bool {
+		if _, attended := p.terminal(); approved || !attended {
+			return approved
+		}
+		p.say(fmt.Sprintf("Allow %s %s? [y/N]", tool.Name, arguments))
+		answer, _ := interruptible(ctx, func() (string, error) { return bufio.NewReader(p.In).ReadString('\n') }) // no answer is a no
+		return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
+	}
+}
+
+// interruptible waits for input that cannot itself be cancelled.
+func interruptible(ctx context.Context, read func() (string, error)) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return text, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+type askResult struct {
+	Answer        string       `json:"answer"`
+	Model         string       `json:"model"`
+	ToolCalls     []callResult `json:"tool_calls"`
+	CostUSD       json.Number  `json:"cost_usd"`
+	CostEstimated bool         `json:"cost_estimated,omitempty"`
+	Figures       []figure     `json:"figures"`
+}
+
+type callResult struct {
+	Name      string          `json:"name"`
+	Arguments any             `json:"arguments"`
+	Result    json.RawMessage `json:"result"`
+}
+
+type figure struct {
+	Text   string       `json:"text"`
+	Traced bool         `json:"traced"`
+	Status trace.Status `json:"status"`
+	Field  string       `json:"field,omitempty"`
+}
+
+func (p *Program) printTurn(turn *agent.Turn, asJSON bool) error {
+	switch turn.State {
+	case agent.Stopped:
+		return context.Canceled
+	case agent.Failed:
+		var done []string
+		for _, call := range turn.Calls() {
+			if call.Change != nil {
+				done = append(done, call.Summary)
+			}
+		}
+		if len(done) > 0 {
+			return fmt.Errorf("%s (done before that: %s)", turn.Error, strings.Join(done, "; "))
+		}
+		return errors.New(turn.Error)
+	}
+	result := askResult{turn.Answer(), turn.Model, []callResult{}, json.Number(turn.Cost.USD.String()), turn.Cost.Estimated, []figure{}}
+	for _, call := range turn.Calls() {
+		var arguments any = call.Arguments
+		if json.Valid([]byte(call.Arguments)) {
+			arguments = json.RawMessage(call.Arguments)
+		}
+		result.ToolCalls = append(result.ToolCalls, callResult{call.Name, arguments, json.RawMessage(call.Result)})
+		if turn.Agent == "" {
+			result.Answer = cmp.Or(result.Answer, call.Summary)
+		} else if call.Failed {
+			p.say(call.Name + " failed: " + call.Summary)
+		} else {
+			p.say(call.Summary)
+		}
+	}
+	for _, found := range turn.Figures() {
+		result.Figures = append(result.Figures, figure{found.Text, found.Status == trace.Traced || found.Status == trace.Derived, found.Status, found.Field})
+		if found.Status == trace.NotFound && !asJSON {
+			p.say(found.Text + " was not found in the data.")
+		}
+	}
+	for _, note := range turn.Notes {
+		p.say(note)
+	}
+	if !asJSON {
+		return p.print(result.Answer)
+	}
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	return p.print(string(encoded))
+}

@@ -1,0 +1,149 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"wick/agent"
+	"wick/internal/command"
+	"wick/internal/scope"
+	"wick/internal/spelling"
+	"wick/internal/store"
+	"wick/tools"
+)
+
+// Settings is the content of settings.toml. It never holds a key.
+type Settings struct {
+	Theme          string                      `toml:"theme" doc:"dark, light or system"`
+	TimeZone       string                      `toml:"time_zone" doc:"the display zone, such as Europe/Berlin or UTC; this computer's if empty"`
+	ExtendedHours  bool                        `toml:"extended_hours" doc:"show US stocks before and after the regular session"`
+	HideContextBar bool                        `toml:"hide_context_bar" doc:"hide the chips above the message box; a right-click then adds a #marker to the text"`
+	HideAgent      bool                        `toml:"hide_agent" doc:"hide the pinned agent below the message box"`
+	Model          agent.Settings              `toml:"model"`
+	Tools          map[string]tools.Permission `toml:"tools" doc:"allow, ask or off, by tool name"`
+
+	zone *time.Location
+}
+
+// Themes lists the values of Settings.Theme.
+var Themes = []string{"dark", "light", "system"}
+
+// Zone returns the display zone.
+func (s *Settings) Zone() *time.Location { return s.zone }
+
+// check finds the first mistake, and settles spellings and the zone.
+func (s *Settings) check() (err error) {
+	if s.Theme = strings.ToLower(s.Theme); !slices.Contains(Themes, s.Theme) {
+		return spelling.Unknown("theme", s.Theme, Themes)
+	}
+	if s.zone = time.Local; s.TimeZone != "" {
+		if s.zone, err = time.LoadLocation(s.TimeZone); err != nil {
+			return fmt.Errorf("%.60q is not a time zone; use a name such as Europe/Berlin or UTC", s.TimeZone)
+		}
+	}
+	// A mistyped entry must not leave a tool on that was meant to be off.
+	permissions, builtin := map[string]tools.Permission{}, tools.Dispatcher{Tools: tools.Builtin()}
+	for name, typed := range s.Tools {
+		tool, err := builtin.Find(name)
+		if err != nil {
+			return err
+		}
+		permission := tools.Permission(strings.ToLower(string(typed)))
+		if permission != tools.Allow && permission != tools.Ask && permission != tools.Off {
+			return fmt.Errorf("tool %s is set to %.40q; use allow, ask or off", name, typed)
+		}
+		permissions[tool.Name] = permission
+	}
+	s.Tools, s.Model.Server = permissions, strings.ToLower(s.Model.Server)
+	return s.Model.Check()
+}
+
+func settingsPath(folder string) string { return filepath.Join(folder, "settings.toml") }
+
+func loadSettings(folder string) (*Settings, error) {
+	settings := &Settings{Theme: "dark", Model: agent.DefaultSettings}
+	text, err := store.ReadText(settingsPath(folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return settings, settings.check()
+	}
+	var found toml.MetaData
+	if err == nil {
+		found, err = toml.Decode(text, settings)
+	}
+	if err == nil && len(found.Undecoded()) > 0 {
+		err = fmt.Errorf("there is no setting %s", found.Undecoded()[0])
+	}
+	if err == nil {
+		err = settings.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w (correct the file, or delete it to use the defaults)", settingsPath(folder), err)
+	}
+	return settings, nil
+}
+
+// Settings returns the current settings, which must not be changed in place.
+func (d *Desk) Settings() *Settings { return d.settings.Load() }
+
+// ChangeSettings checks, saves and applies a change. It writes to disk.
+func (d *Desk) ChangeSettings(change func(*Settings)) error {
+	d.changingSettings.Lock()
+	defer d.changingSettings.Unlock()
+	next := *d.Settings()
+	change(&next)
+	if err := next.check(); err != nil {
+		return err
+	}
+	encoded, err := toml.Marshal(next)
+	if err == nil {
+		err = store.WriteFile(settingsPath(d.Folder), encoded)
+	}
+	if err != nil {
+		return err
+	}
+	d.settings.Store(&next)
+	d.Feed.SetExtendedHours(next.ExtendedHours)
+	d.changed.raise()
+	return nil
+}
+
+type (
+	themeArgs struct {
+		Theme string `json:"theme" enum:"dark light system"`
+	}
+	zoneArgs struct {
+		Zone string `json:"zone,omitempty" jsonschema:"such as Europe/Berlin; this computer's if empty"`
+	}
+	hoursArgs struct {
+		Extended bool `json:"extended"`
+	}
+)
+
+// settingCommand defines a command that swaps one setting with its argument, which makes the swapped argument its inverse.
+func settingCommand[A comparable](d *Desk, id, label string, swap func(*Settings, *A)) command.Command {
+	return command.New(id, label, command.Everyone, func(_ context.Context, _ *scope.Scope, args A) (command.Result, error) {
+		earlier, result := args, command.Result{Summary: "Changed the " + strings.ToLower(label)}
+		err := d.ChangeSettings(func(settings *Settings) { swap(settings, &earlier) })
+		if earlier != args {
+			result.Inverse = new(command.With(id, earlier))
+		}
+		return result, err
+	})
+}
+
+// displayCommands change the settings that only affect what is shown.
+func (d *Desk) displayCommands() []command.Command {
+	return []command.Command{
+		settingCommand(d, "set_theme", "Theme", func(s *Settings, a *themeArgs) { s.Theme, a.Theme = a.Theme, s.Theme }),
+		settingCommand(d, "set_time_zone", "Time zone", func(s *Settings, a *zoneArgs) { s.TimeZone, a.Zone = a.Zone, s.TimeZone }),
+		settingCommand(d, "set_hours", "Trading hours shown", func(s *Settings, a *hoursArgs) { s.ExtendedHours, a.Extended = a.Extended, s.ExtendedHours }),
+	}
+}

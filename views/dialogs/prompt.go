@@ -1,0 +1,75 @@
+// Package dialogs holds the sheets that ask the trader something or show data.
+package dialogs
+
+import (
+	"fyne.io/fyne/v2"
+
+	"wick/internal/command"
+	"wick/views/kit"
+	"wick/views/look"
+	"wick/views/shell"
+)
+
+// Form is a sheet with rows, a line for an error, and buttons.
+type Form struct {
+	*kit.Sheet
+	shell   *shell.Shell
+	problem *kit.Text
+}
+
+// ShowForm opens a form. Submit runs when its main button is pressed, or Enter in one of the entries.
+func ShowForm(sh *shell.Shell, title, verb string, rows []fyne.CanvasObject, entries []*kit.Entry, submit func(*Form)) *Form {
+	form := &Form{shell: sh, problem: kit.Hidden(kit.Note("").In(look.Bad))}
+	buttons := kit.Row(8, kit.Grow(), kit.NewButton(kit.Filled, "Cancel", func() { form.Close() }), kit.NewButton(kit.Primary, verb, func() { submit(form) }))
+	form.Sheet = sh.Sheet(title, 470, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
+	for i, entry := range entries {
+		if entry.OnSubmitted = func(string) { submit(form) }; i == 0 {
+			sh.Canvas().Focus(entry)
+		}
+	}
+	return form
+}
+
+// Finish closes the form, or keeps it open to show an error, so that nothing typed is lost.
+func (f *Form) Finish(err error) {
+	if err == nil {
+		f.Close()
+		return
+	}
+	f.problem.Set(kit.Sentence(err.Error()))
+	f.problem.Show()
+	f.Relayout()
+}
+
+// Run finishes the form with a command.
+func (f *Form) Run(slot int, call command.Call) {
+	f.shell.RunOn(slot, call, func(result command.Result, err error) {
+		if f.Finish(err); err == nil {
+			Report(f.shell, result, nil)
+		}
+	})
+}
+
+// Prompt asks for one line of text.
+func Prompt(sh *shell.Shell, title, text, verb string, done func(string)) {
+	entry := kit.NewEntry("", text)
+	ShowForm(sh, title, verb, []fyne.CanvasObject{entry}, []*kit.Entry{entry}, func(form *Form) {
+		form.Close()
+		done(entry.Text)
+	})
+}
+
+// Confirm asks before something that cannot be undone.
+func Confirm(sh *shell.Shell, title, detail, verb string, done func()) {
+	ShowForm(sh, title, verb, []fyne.CanvasObject{kit.Label(detail).Wrapping()}, nil, func(form *Form) {
+		form.Close()
+		done()
+	})
+}
+
+// Report is Shell.Report, but shows a command's longer report too.
+func Report(sh *shell.Shell, result command.Result, err error) {
+	if sh.Report(result, err); result.Report != "" {
+		Notes(sh, result.Summary, result.Report)
+	}
+}

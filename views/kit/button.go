@@ -1,0 +1,241 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"wick/views/look"
+)
+
+// Pressable makes any content tappable, with a highlight under the pointer. Tab reaches it, and Space or Enter presses it.
+type Pressable struct {
+	widget.BaseWidget
+	OnTap func()
+	// OnMenu gets a right-click's place in the window, and OnHover the pointer's coming and going. Both may be nil.
+	OnMenu  func(fyne.Position)
+	OnHover func(inside bool)
+	// Tip is shown after the pointer has rested on it.
+	Tip string
+
+	base, highlight *Surface
+	body            *fyne.Container
+	disabled        bool
+}
+
+// NewPressable returns content on a surface that has no colour yet.
+func NewPressable(radius float32, content fyne.CanvasObject, onTap func()) *Pressable {
+	p := &Pressable{}
+	p.Init(p, radius, content, onTap)
+	return p
+}
+
+// Init sets up a Pressable that is embedded in the widget outer.
+func (p *Pressable) Init(outer fyne.Widget, radius float32, content fyne.CanvasObject, onTap func()) {
+	p.OnTap, p.base, p.highlight = onTap, Hidden(NewSurface(look.None, look.None, radius)), Hidden(NewSurface(look.Hover, look.None, radius))
+	p.body = Layers(p.base, p.highlight, content)
+	p.ExtendBaseWidget(outer)
+}
+
+// SetTones colours the surface.
+func (p *Pressable) SetTones(fill, stroke look.Tone) {
+	p.base.SetTones(fill, stroke)
+	Show(p.base, fill != look.None || stroke != look.None)
+}
+
+// Relayout lays the content out again after it changed.
+func (p *Pressable) Relayout() { Relayout(p.body) }
+
+// CreateRenderer implements fyne.Widget.
+func (p *Pressable) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.body) }
+
+// Tapped implements fyne.Tappable.
+func (p *Pressable) Tapped(*fyne.PointEvent) {
+	tips.hide()
+	if !p.disabled && p.OnTap != nil {
+		p.OnTap()
+	}
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (p *Pressable) TappedSecondary(event *fyne.PointEvent) {
+	if p.OnMenu != nil {
+		p.OnMenu(event.AbsolutePosition)
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (p *Pressable) MouseIn(event *desktop.MouseEvent) {
+	Show(p.highlight, !p.disabled)
+	tips.announce(p.Tip, event.AbsolutePosition.Subtract(event.Position), p.Size())
+	if p.OnHover != nil {
+		p.OnHover(true)
+	}
+}
+
+// MouseMoved implements desktop.Hoverable.
+func (p *Pressable) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (p *Pressable) MouseOut() {
+	Show(p.highlight, false)
+	tips.hide()
+	if p.OnHover != nil {
+		p.OnHover(false)
+	}
+}
+
+// FocusGained implements fyne.Focusable.
+func (p *Pressable) FocusGained() {
+	p.highlight.SetTones(look.Hover, look.Link)
+	Show(p.highlight, true)
+}
+
+// FocusLost implements fyne.Focusable.
+func (p *Pressable) FocusLost() {
+	p.highlight.SetTones(look.Hover, look.None)
+	Show(p.highlight, false)
+}
+
+// TypedRune implements fyne.Focusable.
+func (p *Pressable) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+		p.Tapped(nil)
+	case fyne.KeyEscape:
+		Escape(fyne.CurrentApp().Driver().CanvasForObject(p.body))
+	}
+}
+
+// Style is how a button looks.
+type Style int
+
+// The styles of a button.
+const (
+	// Flat suits toolbars, Quiet and Inline lesser actions, Filled forms, and Primary the main action.
+	Flat Style = iota
+	Quiet
+	Inline
+	Filled
+	Primary
+)
+
+// Button is a label, an icon, or both.
+type Button struct {
+	Pressable
+	label  *Text
+	icon   *Icon
+	row    *fyne.Container
+	style  Style
+	active bool
+}
+
+// NewButton returns a button with a label.
+func NewButton(style Style, label string, onTap func()) *Button {
+	b := &Button{label: Label(label), style: style}
+	x, y := float32(9), float32(5)
+	switch style {
+	case Inline:
+		b.label.Sized(12)
+		x, y = 5, 2
+	case Primary:
+		b.label.Bold()
+		x = 14
+	case Filled:
+		x = 12
+	}
+	b.row = Row(3, b.label)
+	b.Init(b, 5, Pad(x, y, b.row), onTap)
+	b.restyle()
+	return b
+}
+
+// IconButton returns a square button that shows only an icon, with a tip that names it.
+func IconButton(icon, tip string, side float32, onTap func()) *Button {
+	const margin = 5
+	b := &Button{label: Label(tip), icon: NewIcon(icon, look.Muted, side-2*margin), style: Quiet}
+	b.Init(b, 5, Pad(margin, margin, b.icon), onTap)
+	b.Tip = tip
+	return b
+}
+
+// MenuButton returns a button that opens a menu below itself.
+func MenuButton(style Style, label string, items func() []*fyne.MenuItem) *Button {
+	b := NewButton(style, label, nil)
+	b.row.Add(NewIcon("down", look.Muted, 14))
+	b.OnTap = func() { ShowMenu(b, PositionOf(b).AddXY(0, b.Size().Height+2), items()...) }
+	return b
+}
+
+// ShowMenu opens a menu at a place in the window that holds an object.
+func ShowMenu(in fyne.CanvasObject, at fyne.Position, items ...*fyne.MenuItem) {
+	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), fyne.CurrentApp().Driver().CanvasForObject(in), at)
+}
+
+// Item returns a menu item, ticked or not.
+func Item(label string, checked bool, action func()) *fyne.MenuItem {
+	return &fyne.MenuItem{Label: label, Checked: checked, Action: action}
+}
+
+// Name returns the label, or the tip of a button that has only an icon.
+func (b *Button) Name() string { return b.label.text }
+
+// SetLabel changes the label, and reports whether it differed.
+func (b *Button) SetLabel(label string) bool { return b.label.Set(label) }
+
+// SetActive marks the button as the chosen one of its group.
+func (b *Button) SetActive(active bool) {
+	b.active = active
+	b.restyle()
+}
+
+// SetEnabled turns the button on or off.
+func (b *Button) SetEnabled(enabled bool) {
+	b.disabled = !enabled
+	b.restyle()
+}
+
+func (b *Button) restyle() {
+	fill, ink := look.None, look.Text
+	switch {
+	case b.disabled && b.style >= Filled:
+		fill, ink = look.Raised, look.Faint
+	case b.disabled:
+		ink = look.Faint
+	case b.active:
+		fill, ink = look.Raised, look.Accent
+	case b.style == Primary:
+		fill, ink = look.AccentFill, look.OnAccent
+	case b.style == Filled:
+		fill = look.Raised
+	case b.style != Flat:
+		ink = look.Muted
+	}
+	b.SetTones(fill, look.None)
+	b.label.In(ink)
+	if b.icon != nil {
+		b.icon.Set(b.icon.name, ink)
+	}
+}
+
+// Choices is a row of buttons of which one is active.
+func Choices(labels []string, chosen int, onChoose func(int)) *fyne.Container {
+	row := Row(2)
+	for i, label := range labels {
+		button := NewButton(Quiet, label, func() {
+			for j, other := range row.Objects {
+				other.(*Button).SetActive(j == i)
+			}
+			onChoose(i)
+		})
+		button.SetActive(i == chosen)
+		row.Objects = append(row.Objects, button)
+	}
+	return row
+}
+
+// SetIcon changes the icon of an icon button.
+func (b *Button) SetIcon(name string) { b.icon.Set(name, b.icon.tone) }

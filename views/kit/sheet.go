@@ -1,0 +1,112 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"wick/views/look"
+)
+
+// Sheet is a dialog over the window. Escape or its close button dismisses it.
+type Sheet struct {
+	widget.BaseWidget
+	// OnClosed may be nil.
+	OnClosed func()
+	// Light sheets hold nothing that could be lost, so a tap outside dismisses them too.
+	Light bool
+
+	canvas fyne.Canvas
+	layers *fyne.Container
+	card   fyne.CanvasObject
+	size   fyne.Size
+	closed bool
+}
+
+// ShowSheet opens a sheet of a size, made smaller if the window is. With a height of 0 it fits its content.
+func ShowSheet(canvas fyne.Canvas, title string, width, height float32, content fyne.CanvasObject) *Sheet {
+	s := &Sheet{canvas: canvas, size: fyne.NewSize(width, height)}
+	heading := Row(8, Grow(Label(title).Bold().Sized(look.Large).Shrinkable()), IconButton("close", "Close", 28, s.Close))
+	s.card = Layers(NewSurface(look.Floating, look.Outline, 10), Margins(18, 12, 18, 16, Column(10, heading, Grow(content))))
+	s.layers = container.New(sheetLayout{s}, NewSurface(look.Scrim, look.None, 0), s.card)
+	s.ExtendBaseWidget(s)
+	tips.hide()
+	canvas.Overlays().Add(s)
+	s.Resize(canvas.Size())
+	s.Relayout()
+	return s
+}
+
+type sheetLayout struct{ sheet *Sheet }
+
+func (sheetLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (l sheetLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
+	const margin = 16
+	place(objects[0], 0, 0, room.Width, room.Height)
+	card, size := objects[1], l.sheet.size
+	size.Width = min(size.Width, room.Width-2*margin)
+	if card.Resize(fyne.NewSize(size.Width, card.Size().Height)); size.Height == 0 {
+		size.Height = card.MinSize().Height
+	}
+	size.Height = min(size.Height, room.Height-2*margin)
+	place(card, float32(int(room.Width-size.Width)/2), float32(int(max(margin, min((room.Height-size.Height)/2, room.Height/6)))), size.Width, size.Height)
+}
+
+// Relayout lays the sheet out again after its content changed.
+func (s *Sheet) Relayout() { Relayout(s.layers) }
+
+// CreateRenderer implements fyne.Widget.
+func (s *Sheet) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(s.layers) }
+
+// Tapped implements fyne.Tappable.
+func (s *Sheet) Tapped(event *fyne.PointEvent) {
+	at, size := event.Position.Subtract(s.card.Position()), s.card.Size()
+	if s.Light && (at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height) {
+		s.Close()
+	}
+}
+
+// Close dismisses the sheet and any above it.
+func (s *Sheet) Close() {
+	if s.closed {
+		return
+	}
+	s.closed = true
+	s.canvas.Overlays().Remove(s)
+	if s.OnClosed != nil {
+		s.OnClosed()
+	}
+}
+
+// Closed reports whether the sheet has been dismissed.
+func (s *Sheet) Closed() bool { return s.closed }
+
+// Escape dismisses the top sheet or, without one, gives up the keyboard focus. It reports whether there was a sheet.
+func Escape(canvas fyne.Canvas) bool {
+	if canvas == nil {
+		return false
+	}
+	sheet, isSheet := canvas.Overlays().Top().(*Sheet)
+	if isSheet {
+		sheet.Close()
+	} else {
+		canvas.Unfocus()
+	}
+	return isSheet
+}
+
+// Scrolled lets tall content scroll.
+func Scrolled(content fyne.CanvasObject) *container.Scroll {
+	return container.NewVScroll(content)
+}
+
+// Rescroll lays scrolled content out again after it changed.
+func Rescroll(scroll *container.Scroll) {
+	// Twice, since the height that wrapping text needs is known only once it has its width.
+	for range 2 {
+		Relayout(scroll.Content)
+		scroll.Content.Resize(fyne.NewSize(scroll.Size().Width, max(scroll.Content.MinSize().Height, scroll.Size().Height)))
+	}
+	scroll.Base.Refresh()
+}

@@ -1,0 +1,106 @@
+package kit
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"wick/views/look"
+)
+
+// themed renders a widget as one object, which style recolours on every refresh.
+type themed struct {
+	fyne.WidgetRenderer
+	style func()
+}
+
+func newThemed(object fyne.CanvasObject, style func()) fyne.WidgetRenderer {
+	style()
+	return themed{widget.NewSimpleRenderer(object), style}
+}
+
+func (t themed) Refresh() {
+	t.style()
+	t.WidgetRenderer.Refresh()
+}
+
+// Surface is a rectangle in the theme's colours.
+type Surface struct {
+	widget.BaseWidget
+	fill, stroke look.Tone
+	radius       float32
+	// Exact, if set, is a fill that does not come from the theme.
+	Exact color.Color
+}
+
+// NewSurface returns a surface.
+func NewSurface(fill, stroke look.Tone, radius float32) *Surface {
+	s := &Surface{fill: fill, stroke: stroke, radius: radius}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// SetTones recolours the surface.
+func (s *Surface) SetTones(fill, stroke look.Tone) {
+	if s.fill != fill || s.stroke != stroke {
+		s.fill, s.stroke = fill, stroke
+		s.Refresh()
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (s *Surface) CreateRenderer() fyne.WidgetRenderer {
+	shape := &canvas.Rectangle{CornerRadius: s.radius}
+	return newThemed(shape, func() {
+		shape.FillColor, shape.StrokeColor, shape.StrokeWidth = look.Color(s.fill), look.Color(s.stroke), 0
+		if s.Exact != nil {
+			shape.FillColor = s.Exact
+		}
+		if s.stroke != look.None {
+			shape.StrokeWidth = 1
+		}
+	})
+}
+
+// Card puts an object on a rounded surface.
+func Card(fill, stroke look.Tone, object fyne.CanvasObject) *fyne.Container {
+	return Layers(NewSurface(fill, stroke, 7), object)
+}
+
+// Rule is a hairline: level in a column, upright in Across.
+func Rule() fyne.CanvasObject { return AtLeast(1, 1, NewSurface(look.Border, look.None, 0)) }
+
+// Divider is a short upright line between the groups of a row.
+func Divider() fyne.CanvasObject { return Pad(5, 0, AtLeast(1, 20, Rule())) }
+
+// Icon is an icon of the set, in a tone.
+type Icon struct {
+	widget.BaseWidget
+	name string
+	tone look.Tone
+	side float32
+}
+
+// NewIcon returns an icon of a size.
+func NewIcon(name string, tone look.Tone, side float32) *Icon {
+	i := &Icon{name: name, tone: tone, side: side}
+	i.ExtendBaseWidget(i)
+	return i
+}
+
+// Set changes the icon and its tone.
+func (i *Icon) Set(name string, tone look.Tone) {
+	if i.name != name || i.tone != tone {
+		i.name, i.tone = name, tone
+		i.Refresh()
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (i *Icon) CreateRenderer() fyne.WidgetRenderer {
+	picture := &canvas.Image{FillMode: canvas.ImageFillContain}
+	picture.SetMinSize(fyne.NewSquareSize(i.side))
+	return newThemed(picture, func() { picture.Resource = look.Icon(i.name, i.tone) })
+}

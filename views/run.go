@@ -1,0 +1,83 @@
+// Package views is Wick's window. It and its sub-packages are the only code that knows Fyne.
+package views
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+
+	"wick/agent"
+	"wick/app"
+	"wick/app/cli"
+	"wick/views/kit"
+	"wick/views/look"
+)
+
+// Run opens the desk and shows its window until that is closed or ctx ends.
+func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launch cli.Launch) error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display to open the window on; see wick --help for the commands that need none")
+	}
+	desk, err := app.Open(options)
+	if err != nil {
+		return showFailure(ctx, newApp, err)
+	}
+	var saved Saved
+	if err = desk.Own(ctx, agent.SessionOptions{Attended: true}); err == nil {
+		saved, err = Restore(ctx, desk)
+	}
+	if err != nil {
+		return showFailure(ctx, newApp, errors.Join(err, desk.Close()))
+	}
+	fyneApp := start(newApp, desk.Settings().Theme)
+	window := NewWindow(desk, fyneApp.NewWindow("Wick"), fyne.Do, saved)
+	window.Launch(launch)
+	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
+	window.Window.SetMaster()
+	window.Window.ShowAndRun()
+	window.Stop()
+	return desk.Close()
+}
+
+func start(newApp func() fyne.App, theme string) fyne.App {
+	fyneApp := stillApp{newApp()}
+	fyne.SetCurrentApp(fyneApp)
+	fyneApp.Settings().SetTheme(look.Theme(theme))
+	return fyneApp
+}
+
+// stillApp turns the toolkit's animations off. Each frame repaints the whole
+// window, so a blinking text cursor alone would keep a core a quarter busy.
+type stillApp struct{ fyne.App }
+
+func (a stillApp) Settings() fyne.Settings { return stillSettings{a.App.Settings()} }
+
+type stillSettings struct{ fyne.Settings }
+
+func (stillSettings) ShowAnimations() bool { return false }
+
+// showFailure returns why the desk did not open. Started from a desktop, where
+// nobody reads standard error, it also says so in a small window.
+func showFailure(ctx context.Context, newApp func() fyne.App, failure error) error {
+	if !fromDesktop() {
+		return failure
+	}
+	fyneApp := start(newApp, "system")
+	window := fyneApp.NewWindow("Wick cannot start")
+	text := kit.Label(kit.Sentence(failure.Error())).Wrapping()
+	window.SetContent(kit.Pad(18, 16, kit.Column(12, kit.Grow(kit.Column(0, text)), kit.Row(0, kit.Grow(), kit.NewButton(kit.Primary, "Close", fyneApp.Quit)))))
+	window.Resize(fyne.NewSize(520, 190))
+	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
+	window.ShowAndRun()
+	return failure
+}
+
+// fromDesktop reports whether a launcher started Wick, and not a shell or another program.
+func fromDesktop() bool {
+	_, err := os.Stderr.Stat()
+	return err != nil || os.Getenv("GIO_LAUNCHED_DESKTOP_FILE")+os.Getenv("DESKTOP_STARTUP_ID")+os.Getenv("XDG_ACTIVATION_TOKEN") != "" && os.Getenv("TERM") == "" ||
+		runtime.GOOS == "darwin" && os.Getppid() == 1
+}

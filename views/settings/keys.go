@@ -1,0 +1,112 @@
+package settings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"wick/internal/secrets"
+	"wick/views/kit"
+	"wick/views/shell"
+)
+
+// keyField enters one secret. It never shows a saved value, only where that is held.
+type keyField struct {
+	sheet *sheet
+	name  string
+	entry *kit.Entry
+	where *kit.Text
+	// prepare saves what the key's host depends on. It runs off the UI thread, and may be nil.
+	prepare func() func() error
+}
+
+func (s *sheet) newKeyField(name string) *keyField {
+	f := &keyField{sheet: s, name: name, entry: kit.NewEntry("Paste the key", ""), where: kit.Note("Looking in the keyring…")}
+	f.entry.Password, f.entry.OnSubmitted = true, func(string) { f.save() }
+	f.look()
+	return f
+}
+
+func (f *keyField) row(label string, more ...fyne.CanvasObject) fyne.CanvasObject {
+	buttons := append([]fyne.CanvasObject{kit.Grow(f.entry), kit.NewButton(kit.Filled, "Save", f.save), kit.NewButton(kit.Filled, "Remove", f.remove)}, more...)
+	return kit.Column(3, kit.Field(label, kit.Row(8, buttons...)), kit.Field("", f.where))
+}
+
+func (f *keyField) look() {
+	sh := f.sheet.shell
+	shell.Go(sh, "", func(ctx context.Context) (secrets.Source, error) {
+		secret, err := sh.Secrets.Get(ctx, f.name, sh.KeyNamed(f.name).Host)
+		return secret.Source, err
+	}, func(source secrets.Source, err error) {
+		where := map[secrets.Source]string{
+			secrets.Keyring: "Saved in the system keyring.", secrets.Memory: "Kept in memory until Wick closes.",
+			secrets.Environment: f.name + " is set in the environment, which wins over a saved key.",
+		}[source]
+		if errors.Is(err, secrets.ErrNotFound) {
+			where = "Not set. Keys go in the system keyring, never in a file."
+		} else if err != nil {
+			where = kit.Sentence(err.Error())
+		}
+		f.where.Set(where)
+		f.sheet.Relayout()
+	})
+}
+
+func (f *keyField) save() { f.store(f.entry.Text) }
+
+func (f *keyField) store(value string) {
+	s, sh, prepare := f.sheet, f.sheet.shell, func() error { return nil }
+	if f.prepare != nil {
+		prepare = f.prepare()
+	}
+	if strings.TrimSpace(value) == "" {
+		s.report("", errors.New("paste the key first"))
+		return
+	}
+	// A locked keyring waits on a password prompt, so memory is on offer from the start.
+	keep := kit.NewButton(kit.Primary, "Keep it for this run", func() {
+		s.working.Stop()
+		f.finish("Kept in memory until Wick closes.", sh.Secrets.Keep(f.name, sh.KeyNamed(f.name).Host, value))
+	})
+	s.work("Waiting for the keyring…", func(ctx context.Context) (string, error) {
+		if err := prepare(); err != nil {
+			return "", err
+		}
+		return "", sh.Secrets.Set(ctx, f.name, sh.KeyNamed(f.name).Host, value)
+	}, func(err error) {
+		if errors.Is(err, secrets.ErrUnavailable) {
+			s.report("", fmt.Errorf("the key was not saved: %w", err), keep)
+		} else {
+			f.finish("Saved in the system keyring.", err)
+		}
+	})
+	s.actions.Objects = append(s.actions.Objects, keep)
+	s.Relayout()
+}
+
+func (f *keyField) finish(success string, err error) {
+	if f.sheet.report(success, err); err == nil {
+		f.entry.SetText("")
+		f.look()
+	}
+}
+
+func (f *keyField) remove() {
+	f.sheet.work("Waiting for the keyring…", func(ctx context.Context) (string, error) {
+		return "Removed.", f.sheet.shell.Secrets.Remove(ctx, f.name)
+	}, func(error) { f.look() })
+}
+
+func (s *sheet) keysPage() fyne.CanvasObject {
+	rows := []fyne.CanvasObject{kit.Note("Binance, Coinbase and Yahoo need no key. A free Alpaca key adds US stocks from the IEX exchange, as alpaca:AAPL."), heading("Alpaca")}
+	for _, key := range s.shell.Keys() {
+		if key.Service == "Alpaca" {
+			rows = append(rows, s.newKeyField(key.Name).row(map[bool]string{true: "Key ID", false: "Secret key"}[strings.HasSuffix(key.Name, "_ID")]))
+		}
+	}
+	test := kit.NewButton(kit.Filled, "Test", func() { s.work("Asking Alpaca…", s.shell.TestAlpaca, nil) })
+	return scrolled(append(rows, kit.Field("", kit.Row(0, test)))...)
+}

@@ -1,0 +1,66 @@
+package settings
+
+import (
+	"context"
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"wick/agent"
+	"wick/views/kit"
+	"wick/views/shell"
+)
+
+func (s *sheet) promptsPage() fyne.CanvasObject {
+	sh, roster := s.shell, s.shell.Assistant.Roster
+	editor, names := kit.NewTextArea("", 6), widget.NewSelect(nil, nil)
+	var agents []agent.Definition
+	chosen := func() agent.Definition { return agents[max(names.SelectedIndex(), 0)] }
+	// What was typed for each agent is kept while another is showing.
+	typed := map[string]string{}
+	editor.OnChanged = func(text string) { typed[names.Selected] = text }
+	names.OnChanged = func(name string) {
+		text, edited := typed[name]
+		if !edited {
+			text = chosen().Prompt
+		}
+		editor.SetText(text)
+		s.report("", chosen().Err)
+	}
+	reload := func(success string) {
+		shell.Go(sh, "", func(context.Context) ([]agent.Definition, error) { return roster.All(), nil }, func(all []agent.Definition, _ error) {
+			index := min(max(names.SelectedIndex(), 0), len(all)-1)
+			delete(typed, names.Selected)
+			agents, names.Options = all, nil
+			for _, definition := range all {
+				names.Options = append(names.Options, definition.Name)
+			}
+			names.SetSelectedIndex(index)
+			s.report(success, chosen().Err)
+		})
+	}
+	act := func(label, success string, style kit.Style, work func(agent.Definition, string) error) fyne.CanvasObject {
+		return kit.NewButton(style, label, func() {
+			if len(agents) == 0 {
+				return
+			}
+			definition, text := chosen(), editor.Text
+			s.work("Saving…", func(context.Context) (string, error) { return "", work(definition, text) }, func(err error) {
+				if err == nil {
+					reload(success)
+				}
+			})
+		})
+	}
+	reset := act("Reset", "Back to the original prompt.", kit.Filled, func(definition agent.Definition, _ string) error { return roster.ResetPrompt(definition.Name) })
+	save := act("Save", "Saved.", kit.Primary, func(definition agent.Definition, text string) error {
+		if err := sh.Assistant.CheckPrompt(definition, text); err != nil {
+			return err
+		}
+		return roster.SavePrompt(definition.Name, text)
+	})
+	reload("")
+	help := kit.Note("A prompt can use {{currentSymbol}}, #today and ~{get_ticker}. For a new agent, put a .toml file in " + filepath.Join(sh.Folder, "agents") + ".")
+	return kit.Column(9, kit.Field("Agent", kit.Row(8, kit.Grow(names), reset, save)), kit.Grow(editor), help)
+}

@@ -1,0 +1,186 @@
+package views
+
+import (
+	"context"
+	"errors"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+
+	"wick/app"
+	"wick/app/cli"
+	"wick/charts"
+	"wick/internal/command"
+	"wick/internal/market/pricefile"
+	"wick/internal/store"
+	"wick/views/chartview"
+	"wick/views/chat"
+	"wick/views/dialogs"
+	"wick/views/kit"
+	"wick/views/look"
+	"wick/views/shell"
+)
+
+// Arrangement is the size of the window and its panels.
+type Arrangement struct {
+	Width          float32 `json:"width"`
+	Height         float32 `json:"height"`
+	WatchlistWidth float32 `json:"watchlist_width"`
+	ChatWidth      float32 `json:"chat_width"`
+	HideWatchlist  bool    `json:"hide_watchlist"`
+	HideChat       bool    `json:"hide_chat"`
+	NoSnap         bool    `json:"no_snap"`
+}
+
+const arrangementDocument = "window"
+
+// Saved is what the window was left showing.
+type Saved struct {
+	Arrangement Arrangement
+	Chat        chat.Saved
+}
+
+// Restore reads what the window was left showing, and opens that chat. It reads the disk, so it runs before the window exists.
+func Restore(ctx context.Context, desk *app.Desk) (Saved, error) {
+	saved := Saved{Arrangement: Arrangement{Width: 1280, Height: 720, WatchlistWidth: 190, ChatWidth: 370}}
+	err := errors.Join(desk.Recall(ctx, arrangementDocument, &saved.Arrangement), desk.Recall(ctx, chat.Document, &saved.Chat))
+	if err == nil && saved.Chat.Chat != "" {
+		if failure := desk.Session.Open(ctx, saved.Chat.Chat); failure != nil && !errors.Is(failure, store.ErrNoChat) {
+			desk.Notify(app.Notice{Text: failure.Error(), Failure: true})
+		}
+	}
+	return saved, err
+}
+
+// Window is the main window.
+type Window struct {
+	*shell.Shell
+	Grid *chartview.Grid
+	Chat *chat.Panel
+
+	root        *fyne.Container
+	left, right *kit.Side
+	arrangement Arrangement
+	theme       string
+}
+
+// NewWindow fills a window. Dispatch runs a function on the UI thread.
+func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved Saved) *Window {
+	w := &Window{Shell: shell.New(desk, window, dispatch), arrangement: saved.Arrangement, theme: desk.Settings().Theme}
+	w.register()
+	w.Grid, w.Chat = chartview.NewGrid(w.Shell), chat.NewPanel(w.Shell, saved.Chat.Draft)
+	w.Grid.Snap, w.Grid.AddToChat = !w.arrangement.NoSnap, func(slot int, variable, arg string) {
+		w.showPanel(w.right, true)
+		w.Chat.Add(slot, variable, arg)
+	}
+	w.left = &kit.Side{Content: newWatchlist(w.Shell), Width: w.arrangement.WatchlistWidth, Least: 150}
+	w.right = &kit.Side{Content: w.Chat.Content, Width: w.arrangement.ChatWidth, Least: 300}
+	kit.Show(w.left.Content, !w.arrangement.HideWatchlist)
+	kit.Show(w.right.Content, !w.arrangement.HideChat)
+
+	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts))))
+	body := kit.Column(0, w.newToolbar(), kit.Rule(), kit.Grow(kit.Split(w.left, middle, w.right, 360)), kit.Rule(), w.newStatusBar())
+	// Bounded, so that no content can ever force the window to grow.
+	w.root = kit.Bounded(900, 560, body, kit.TipLayer(w.After))
+
+	window.SetPadded(false)
+	window.SetMainMenu(w.mainMenu())
+	window.SetContent(w.root)
+	window.Resize(fyne.NewSize(w.arrangement.Width, w.arrangement.Height))
+	window.SetOnDropped(w.dropped)
+	window.SetCloseIntercept(func() {
+		w.remember()
+		window.Close()
+	})
+	window.Canvas().SetOnTypedKey(w.typedKey)
+	window.Canvas().SetOnTypedRune(w.typedRune)
+	w.OnSync(w.sync)
+	return w
+}
+
+// Launch starts the live data, on what the command line asked for.
+func (w *Window) Launch(launch cli.Launch) {
+	w.Start()
+	w.Chat.CheckModel()
+	switch args := (charts.SymbolArgs{Interval: launch.Interval}); {
+	case len(launch.Sources) > 0 && app.IsFile(launch.Sources[0]):
+		w.Follow()
+		w.Do(func() { dialogs.Import(w.Shell, launch.Sources, launch.Files, launch.Interval) })
+	case len(launch.Sources) > 0 || launch.Interval != "":
+		if len(launch.Sources) > 0 {
+			args.Symbol = launch.Sources[0]
+		}
+		// The saved chart's venue is not contacted unless this fails.
+		sc := w.Scope()
+		shell.Queue(w.Shell, "Opening the symbol…", func(ctx context.Context) (command.Result, error) {
+			defer w.Follow()
+			return w.Commands.Run(ctx, sc, command.With("set_symbol", args))
+		}, func(_ command.Result, err error) { w.Fail(err) }, false)
+	default:
+		w.Follow()
+	}
+}
+
+func (w *Window) sync() {
+	if title := w.Workspace.Snapshot().Chart().Symbol.Name() + " – Wick"; title != w.Window.Title() {
+		w.Window.SetTitle(title)
+	}
+	if theme := w.Settings().Theme; theme != w.theme {
+		w.theme = theme
+		fyne.CurrentApp().Settings().SetTheme(look.Theme(theme))
+	}
+	w.remember()
+}
+
+func (w *Window) remember() {
+	size := w.Canvas().Size()
+	now := Arrangement{size.Width, size.Height, w.left.Width, w.right.Width, !w.left.Content.Visible(), !w.right.Content.Visible(), !w.Grid.Snap}
+	if now != w.arrangement && size.Width > 0 {
+		w.arrangement = now
+		w.Remember(arrangementDocument, now)
+	}
+}
+
+func (w *Window) relayout() {
+	if w.root != nil {
+		kit.Relayout(w.root)
+	}
+}
+
+func (w *Window) showPanel(side *kit.Side, show bool) {
+	if kit.Show(side.Content, show) {
+		w.relayout()
+	}
+}
+
+func (w *Window) covered() bool { return w.Canvas().Overlays().Top() != nil }
+
+func (w *Window) typedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape && kit.Escape(w.Canvas()) || w.covered() {
+		return
+	}
+	w.Grid.TypedKey(event.Name)
+}
+
+// typedRune opens the search when the trader types on the chart, and the chat for one of its markers.
+func (w *Window) typedRune(letter rune) {
+	switch {
+	case w.covered():
+	case unicode.IsLetter(letter) || unicode.IsDigit(letter) || letter == '^':
+		dialogs.Search(w.Shell, "Symbol search", "set_symbol", string(letter))
+	case letter == '/' || letter == '#' || letter == '@':
+		w.showPanel(w.right, true)
+		w.Chat.Focus()
+		w.Canvas().Focused().TypedRune(letter)
+	}
+}
+
+func (w *Window) dropped(_ fyne.Position, files []fyne.URI) {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path())
+	}
+	if len(paths) > 0 {
+		dialogs.Import(w.Shell, paths, pricefile.Options{}, "")
+	}
+}
