@@ -32,5 +32,6 @@ func UntilClose(scene *Scene, now time.Time) time.Duration {
 	if scene.Status.State != market.Live || series.Closed == series.Len() || series.Interval.Duration() < time.Minute || series.Instrument.Delay > 0 {
 		return 0
 	}
-	return max(0, time.UnixMilli(series.Interval.Add(series.Newest.Time, 1)).Sub(now))
+	_, end := series.Instrument.BarSpan(series.Interval, series.Newest.Time)
+	return max(0, time.UnixMilli(end).Sub(now))
 }

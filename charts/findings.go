@@ -20,9 +20,7 @@ const AnalysedBars = 1000
 
 // Analysed cuts a series to the bars that are searched, so that findings do not depend on how far the chart was scrolled.
 func Analysed(series *market.Series) *market.Series {
-	cut, skipped := *series, max(0, series.Len()-AnalysedBars)
-	cut.Settled, cut.Closed = series.Settled.Slice(skipped, series.Settled.Len()), max(0, series.Closed-skipped)
-	return &cut
+	return new(series.Tail(AnalysedBars))
 }
 
 // LoadAnalysed returns the scope's bars that are searched for findings.

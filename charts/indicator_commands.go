@@ -102,7 +102,6 @@ func (w *Workspace) addIndicator(_ context.Context, sc *scope.Scope, args AddInd
 	}
 	return w.editChart(sc, func(d *draft, chart *Chart) error {
 		added := Indicator{Spec: spec, Agent: sc.Agent}
-		var hueUses [IndicatorHues]int
 		for _, other := range chart.OrderedIndicators() {
 			if other.Spec == spec {
 				other.Hidden = false
@@ -112,12 +111,11 @@ func (w *Workspace) addIndicator(_ context.Context, sc *scope.Scope, args AddInd
 				return nil
 			}
 			added.Order = other.Order + 1
-			hueUses[other.Hue%IndicatorHues]++
 		}
 		if len(chart.Indicators) == MaxIndicators {
 			return fmt.Errorf("a chart holds at most %d indicators; remove one first", MaxIndicators)
 		}
-		added.ID, added.Hue = d.newID("i"), slices.Index(hueUses[:], slices.Min(hueUses[:]))
+		added.ID, added.Hue = d.newID("i"), chart.hueFor(spec)
 		if color != "" {
 			added.Colors = []Color{color}
 		}
@@ -125,6 +123,17 @@ func (w *Workspace) addIndicator(_ context.Context, sc *scope.Scope, args AddInd
 		d.summarise("Drew %s", spec.Label())
 		return nil
 	})
+}
+
+// hueFor gives a line in the price pane the least used colour. An indicator in its own pane keeps its usual ones.
+func (c Chart) hueFor(spec indicator.Spec) int {
+	var uses [IndicatorHues]int
+	for _, other := range c.Indicators {
+		if !spec.Definition().OwnPane && !other.Spec.Definition().OwnPane {
+			uses[other.Hue%IndicatorHues]++
+		}
+	}
+	return slices.Index(uses[:], slices.Min(uses[:]))
 }
 
 func editIndicator(d *draft, chart *Chart, args EditIndicatorArgs) error {

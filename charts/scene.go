@@ -147,7 +147,7 @@ func Still(series market.Series, specs []indicator.Spec, count int) *Scene {
 	chart.View = Latest(float64(count) / 0.95)
 	for i, spec := range specs {
 		id := "i" + strconv.Itoa(i)
-		chart.Indicators[id] = Indicator{ID: id, Spec: spec, Order: i, Hue: i}
+		chart.Indicators[id] = Indicator{ID: id, Spec: spec, Order: i, Hue: chart.hueFor(spec)}
 	}
 	state.Charts[0] = chart
 	return new(Stage).Compose(&Snapshot{State: &state}, 0, series, market.Status{State: market.Static, Complete: true}, nil)

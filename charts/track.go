@@ -37,26 +37,30 @@ func (e extent) withValues(values []float64) extent {
 
 func (e extent) withBlocks(blocks []extent) extent {
 	for _, block := range blocks {
-		if block.low < e.low {
-			e.low = block.low
-		}
-		if block.high > e.high {
-			e.high = block.high
-		}
+		e.low, e.high = min(e.low, block.low), max(e.high, block.high)
 	}
 	return e
+}
+
+// Grain returns the largest block of at most the given number of bars. Runs that begin and end on its multiples are the quickest to read.
+func Grain(bars float64) int {
+	grain := 1
+	for float64(grain*fan) <= bars {
+		grain *= fan
+	}
+	return grain
 }
 
 // Extent returns the lowest and highest value from bar from up to to. Low is above high if there is none.
 func (t *Track) Extent(from, to int) (low, high float64) {
 	e, settled := noExtent, len(t.Settled)
-	if from = max(from, 0); to > settled && from <= settled {
+	if from = max(from, 0); to > settled && from <= settled && from < to {
 		e = e.withValues([]float64{t.Newest})
 	}
 	if to = min(to, settled); from >= to {
 		return e.low, e.high
 	}
-	if len(t.levels) == 0 || to-from < 2*fan {
+	if len(t.levels) == 0 || to-from < fan {
 		e = e.withValues(t.Settled[from:to])
 		return e.low, e.high
 	}

@@ -27,7 +27,7 @@ const (
 )
 
 // DefaultView follows the newest bar, with a little room to its right.
-var DefaultView = Latest(130)
+var DefaultView = Latest(110)
 
 // Latest returns a view of about the last count bars.
 func Latest(count float64) View {
@@ -81,45 +81,3 @@ func (v View) Zoom(series *market.Series, factor, across float64) View {
 	return v.withRight(series, right+(1-across)*(v.Bars-before))
 }
 
-// PositionOf returns the position of the bar that holds a time, estimated for times outside the series.
-func PositionOf(series *market.Series, t int64) float64 {
-	n := series.Len()
-	if n == 0 {
-		return 0
-	}
-	if newest := series.Newest.Time; t >= newest {
-		ahead := int((t - newest) / series.Interval.Duration().Milliseconds())
-		if series.Interval.Add(newest, ahead) > t { // months are longer than their usual length
-			ahead--
-		} else if series.Interval.Add(newest, ahead+1) <= t {
-			ahead++
-		}
-		return float64(n - 1 + ahead)
-	}
-	if oldest := series.TimeAt(0); t < oldest {
-		return math.Floor(float64(t-oldest) / Pace(series))
-	}
-	return float64(series.Index(t))
-}
-
-// TimeAt returns the start of the bar at a position. It is the inverse of PositionOf.
-func TimeAt(series *market.Series, position int) int64 {
-	switch n := series.Len(); {
-	case n == 0:
-		return 0
-	case position >= n:
-		return series.Interval.Add(series.Newest.Time, position-n+1)
-	case position < 0:
-		return series.TimeAt(0) + int64(math.Ceil(float64(position)*Pace(series)))
-	}
-	return series.TimeAt(position)
-}
-
-// Pace returns the average milliseconds from bar to bar, closed hours included.
-func Pace(series *market.Series) float64 {
-	usual := float64(series.Interval.Duration().Milliseconds())
-	if n := series.Len(); n > 1 {
-		return max(usual, float64(series.Newest.Time-series.TimeAt(0))/float64(n-1))
-	}
-	return usual
-}

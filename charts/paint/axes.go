@@ -85,29 +85,32 @@ func (p *Painter) paintAxes() {
 func (p *Painter) paintValueAxis(pane *pane) {
 	p.canvas.Clip(image.Rect(p.plotWidth, pane.top, p.frame.Width, pane.bottom))
 	left, half := p.plotWidth+p.px(8), p.px(7)
-ticks:
 	for _, tick := range p.valueTicks[pane.firstTick:pane.endTick] {
-		if tick.y-half < pane.top || tick.y+half > pane.bottom {
-			continue
+		if top, bottom := tick.y-half, tick.y+half; top >= pane.top && bottom <= pane.bottom && !p.covered(p.tags, pane, top, bottom) {
+			p.canvas.Text(p.small, p.axisLabel(pane, tick.value), left, tick.y, p.palette.Muted)
 		}
-		for _, tag := range p.tags {
-			if top, bottom := p.tagRows(tag); tag.pane == pane && tick.y+half > top && tick.y-half < bottom {
-				continue ticks
-			}
-		}
-		p.canvas.Text(p.small, p.axisLabel(pane, tick.value), left, tick.y, p.palette.Muted)
 	}
-	for _, tag := range p.tags {
-		if tag.pane != pane {
+	for i, tag := range p.tags {
+		top, bottom := p.tagRows(tag)
+		if tag.pane != pane || p.covered(p.tags[i+1:], pane, top+p.px(4), top+p.px(14)) {
 			continue
 		}
-		top, bottom := p.tagRows(tag)
 		p.canvas.Fill(p.plotWidth, top, p.frame.Width, bottom, tag.color)
 		p.canvas.Text(p.small, p.axisLabel(pane, tag.value), left, top+p.px(9), inkOn(tag.color))
 		if tag.countdown {
 			p.canvas.Text(p.small, p.keep(appendCountdown(p.text[:0], p.untilClose())), left, top+p.px(23), tag.color.Mix(inkOn(tag.color), 200))
 		}
 	}
+}
+
+// covered reports whether a tag lies over some rows. Half a figure is worse than none.
+func (p *Painter) covered(tags []tag, pane *pane, from, to int) bool {
+	for _, tag := range tags {
+		if top, bottom := p.tagRows(tag); tag.pane == pane && to > top && from < bottom {
+			return true
+		}
+	}
+	return false
 }
 
 // tagRows keeps a tag inside its pane, so that a price out of sight still shows at the edge.

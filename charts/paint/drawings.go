@@ -35,9 +35,10 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 	for _, a := range f.areas {
 		if a.a.Y == a.b.Y {
 			top, bottom := raster.Pixel(min(a.a.Y, a.a.Y+a.depth)), raster.Pixel(max(a.a.Y, a.a.Y+a.depth))
-			p.canvas.Tint(raster.Pixel(a.a.X), top, raster.Pixel(a.b.X), bottom, a.color, 30)
+			p.canvas.Tint(raster.Pixel(a.a.X), top, raster.Pixel(a.b.X), bottom, a.color, raster.Eighth)
 		} else {
-			p.canvas.Band(a.a.X, a.b.X, a.a.Y, a.b.Y, a.a.Y+a.depth, a.b.Y+a.depth, a.color, 22)
+			p.canvas.Stretch(a.a.X, a.b.X, a.a.Y, a.b.Y, a.a.Y+a.depth, a.b.Y+a.depth)
+			p.canvas.TintBand(a.color, raster.Sixteenth)
 		}
 	}
 	highlighted := d.ID != "" && d.ID == p.frame.Highlight.Object
@@ -53,6 +54,7 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 			if highlighted {
 				n.color = p.palette.Highlight()
 			}
+			p.veil(area.Inset(p.px(2)))
 			p.canvas.Text(p.small, f.letters[n.from:n.to], area.Min.X, raster.Pixel(n.at.Y), n.color)
 		}
 	}
@@ -66,6 +68,11 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 			p.canvas.Disc(handle, 3.4*p.frame.Scale, p.palette.Background)
 		}
 	}
+}
+
+// veil fades what lies behind text, which keeps that readable over bars.
+func (p *Painter) veil(area image.Rectangle) {
+	p.canvas.Tint(area.Min.X-p.px(3), area.Min.Y, area.Max.X+p.px(3), area.Max.Y, p.palette.Background, raster.Half)
 }
 
 func (p *Painter) noteArea(n note) image.Rectangle {

@@ -251,9 +251,12 @@ func (p *Painter) fillSlots() {
 		}
 		return
 	}
-	from := int(math.Ceil(p.positionAt(-1)))
+	// Columns end on whole blocks, which moves a bar by a quarter of a pixel at most.
+	grain := charts.Grain(0.5 / p.spacing)
+	edge := func(x int) int { return int(math.Round((p.positionAt(float64(x))+0.5)/float64(grain))) * grain }
+	from := edge(-1)
 	for x := -1; x <= p.plotWidth; x++ {
-		to := int(math.Ceil(p.positionAt(float64(x + 1))))
+		to := edge(x + 1)
 		p.slots = append(p.slots, slot{x, from, to})
 		from = to
 	}

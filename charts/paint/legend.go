@@ -47,11 +47,12 @@ func (w *writer) makeRoom(width int) {
 	}
 }
 
-// word sets text on a veil, which keeps it readable over bars.
 func (w *writer) word(font *raster.Font, text []byte, color raster.Color, gap float64) {
 	width := font.Width(text)
 	w.makeRoom(width)
-	w.canvas.Tint(w.x-w.px(2), w.y-w.px(8), w.x+width+w.px(2), w.y+w.px(8), w.palette.Background, 190)
+	for range 2 {
+		w.veil(image.Rect(w.x+w.px(1), w.y-w.px(8), w.x+width+w.px(gap-4), w.y+w.px(8)))
+	}
 	w.x = w.canvas.Text(font, text, w.x, w.y, color) + w.px(gap)
 }
 

@@ -20,7 +20,7 @@ func (p *Painter) paintPlace(place charts.Place, color raster.Color) {
 	series, hair := &p.scene.Series, p.hair()
 	left := raster.Pixel(p.x(charts.PositionOf(series, place.From) - 0.5))
 	right := max(raster.Pixel(p.x(charts.PositionOf(series, place.To)+0.5))+hair, left+3*hair)
-	p.canvas.Tint(left, 0, right, p.plotHeight, color, 34)
+	p.canvas.Tint(left, 0, right, p.plotHeight, color, raster.Eighth)
 	edge := p.palette.Background.Mix(color, 130)
 	p.canvas.Fill(left-hair, 0, left, p.plotHeight, edge)
 	p.canvas.Fill(right, 0, right+hair, p.plotHeight, edge)

@@ -128,10 +128,11 @@ func (p *Painter) paintArea(pane *pane) {
 	for _, s := range p.slots {
 		if _, to, exists := s.within(p.scene.Series.Len(), 0); exists {
 			next := raster.Point{X: p.centre(s), Y: pane.y(p.scene.Close.At(to - 1))}
-			p.canvas.Band(last.X, next.X, last.Y, next.Y, floor, floor, p.palette.Accent(), 34)
+			p.canvas.Stretch(last.X, next.X, last.Y, next.Y, floor, floor)
 			last = next
 		}
 	}
+	p.canvas.TintBand(p.palette.Accent(), raster.Eighth)
 }
 
 // paintLastPrice shows the real last price, whatever the chart type draws.

@@ -1,6 +1,9 @@
 package paint
 
-import "wick/charts"
+import (
+	"wick/charts"
+	"wick/charts/raster"
+)
 
 // profileWidth is how much of the plot the longest row of a volume profile takes.
 const profileWidth = 0.2
@@ -17,15 +20,15 @@ func (p *Painter) paintProfile(study *charts.Study) {
 	}
 	stretch := float64(p.plotWidth) * profileWidth / profile.Rows[profile.Control].Volume()
 	for i, row := range profile.Rows {
-		alpha := uint32(36)
+		strength := raster.Eighth
 		if i >= profile.AreaFirst && i <= profile.AreaLast {
-			alpha = 76
+			strength = raster.Quarter
 		}
 		top := pane.row(row.High)
 		bottom := max(pane.row(row.Low)-p.hair(), top+1)
 		split := p.plotWidth - int(row.Up*stretch)
-		p.canvas.Tint(split, top, p.plotWidth, bottom, p.palette.Up, alpha)
-		p.canvas.Tint(split-int(row.Down*stretch), top, split, bottom, p.palette.Down, alpha)
+		p.canvas.Tint(split, top, p.plotWidth, bottom, p.palette.Up, strength)
+		p.canvas.Tint(split-int(row.Down*stretch), top, split, bottom, p.palette.Down, strength)
 	}
 	y := pane.row(profile.PointOfControl)
 	p.canvas.Fill(0, y, p.plotWidth, y+p.hair(), p.palette.Output(&study.Indicator, 0))

@@ -114,7 +114,8 @@ func (p *Painter) sketch(d *charts.Drawing) *figure {
 		f.arrow(a, b, lift, color)
 		caption = raster.Point{X: a.X, Y: a.Y + math.Copysign(lift, a.Y-b.Y)}
 	case charts.Text:
-		caption, color = a, p.palette.Resolve(d.Color, p.palette.Text)
+		caption, align, color = raster.Point{X: a.X + lift*0.7, Y: a.Y}, 0, p.palette.Resolve(d.Color, p.palette.Text)
+		f.line(a, a, color)
 	case charts.Ruler:
 		p.sketchRuler(d)
 		caption = raster.Point{X: (a.X + b.X) / 2, Y: max(a.Y, b.Y) + lift}
@@ -145,6 +146,7 @@ func (f *figure) channel(a, b, through raster.Point, color raster.Color) {
 	}
 	lower := func(point raster.Point, by float64) raster.Point { return raster.Point{X: point.X, Y: point.Y + by} }
 	f.areas = append(f.areas, area{a, b, depth, color})
+	f.handles[2] = raster.Point{X: (a.X + b.X) / 2, Y: (a.Y+b.Y)/2 + depth}
 	f.line(a, b, color)
 	f.line(lower(a, depth), lower(b, depth), color)
 	f.strokes = append(f.strokes, stroke{lower(a, depth/2), lower(b, depth/2), color, true})
@@ -198,6 +200,9 @@ func (p *Painter) sketchRuler(d *charts.Drawing) {
 	color := p.palette.Resolve(d.Color, p.palette.bySign(to.Price-from.Price))
 	middle := (a.X + b.X) / 2
 	f.box(a, b, color)
+	for _, y := range [...]float64{a.Y, b.Y} {
+		f.strokes = append(f.strokes, stroke{raster.Point{X: a.X, Y: y}, raster.Point{X: b.X, Y: y}, color, true})
+	}
 	f.arrow(raster.Point{X: middle, Y: a.Y}, raster.Point{X: middle, Y: b.Y}, float64(p.px(7)), color)
 	p.writePrice(to.Price - from.Price)
 	f.write("  ")

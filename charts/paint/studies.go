@@ -54,12 +54,19 @@ func (p *Painter) paintLine(pane *pane, track *charts.Track, shift int, pen rast
 // paintSpans draws each pixel column from its lowest to its highest value, joined to the column before.
 func (p *Painter) paintSpans(pane *pane, track *charts.Track, shift int, color raster.Color) {
 	count, hair := p.scene.Series.Len(), p.hair()
+	lastTop, lastBottom, joined := 0, 0, false
 	for _, s := range p.slots {
-		if from, to, exists := s.within(count, shift); exists {
-			if low, high := track.Extent(from-1, to); low <= high {
-				p.canvas.Fill(s.x, pane.row(high), s.x+1, pane.row(low)+hair, color)
+		from, to, _ := s.within(count, shift)
+		low, high := track.Extent(from, to)
+		if low <= high {
+			top, bottom := pane.row(high), pane.row(low)
+			if !joined {
+				lastTop, lastBottom = top, bottom
 			}
+			p.canvas.Fill(s.x, min(top, lastBottom), s.x+1, max(bottom, lastTop)+hair, color)
+			lastTop, lastBottom = top, bottom
 		}
+		joined = low <= high
 	}
 }
 
@@ -102,7 +109,10 @@ func (p *Painter) paintHistogram(pane *pane, track *charts.Track, color raster.C
 
 func (p *Painter) paintFills(pane *pane, study *charts.Study) {
 	for _, fill := range study.Definition.Fills {
-		color, alpha := p.palette.Output(&study.Indicator, fill.A), uint32(16)
+		color, strength := p.palette.Output(&study.Indicator, fill.A), raster.Sixteenth
+		if fill.Signed {
+			strength = raster.Eighth
+		}
 		lastX, lastA, lastB := math.NaN(), 0.0, 0.0
 		for _, s := range p.slots {
 			_, to, exists := s.within(p.scene.Series.Len(), study.Shifts[fill.A])
@@ -110,11 +120,13 @@ func (p *Painter) paintFills(pane *pane, study *charts.Study) {
 				continue
 			}
 			x, a, b := p.centre(s), pane.y(study.Outputs[fill.A].At(to-1)), pane.y(study.Outputs[fill.B].At(to-1))
-			if fill.Signed {
-				color, alpha = p.palette.bySign(b-a), 30
+			if signed := p.palette.bySign(b - a); fill.Signed && signed != color {
+				p.canvas.TintBand(color, strength)
+				color = signed
 			}
-			p.canvas.Band(lastX, x, lastA, a, lastB, b, color, alpha)
+			p.canvas.Stretch(lastX, x, lastA, a, lastB, b)
 			lastX, lastA, lastB = x, a, b
 		}
+		p.canvas.TintBand(color, strength)
 	}
 }

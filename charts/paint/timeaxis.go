@@ -107,6 +107,9 @@ func (p *Painter) placeTimeTicks() {
 		position = max(position+1, int(charts.PositionOf(series, boundary-1))+1)
 		at := p.clock(position)
 		tick := timeTick{raster.Pixel(p.x(float64(position))), at, rankOf(at, p.clock(position-1))}
+		if step >= time.Minute {
+			tick.rank = max(tick.rank, minuteRank)
+		}
 		if n := len(p.timeTicks); n > 0 && tick.x-p.timeTicks[n-1].x < gap {
 			if tick.rank > p.timeTicks[n-1].rank {
 				p.timeTicks[n-1] = tick

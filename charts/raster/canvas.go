@@ -36,11 +36,18 @@ const Opaque = 256
 
 // Mix returns c with over laid on it at an alpha from 0 to Opaque.
 func (c Color) Mix(over Color, alpha uint32) Color {
-	const lanes = 0x00ff00ff // two channels are multiplied at once
-	under, top, rest := uint32(c), uint32(over), Opaque-alpha
-	even := (under&lanes*rest + top&lanes*alpha) >> 8 & lanes
-	odd := (under>>8&lanes*rest + top>>8&lanes*alpha) &^ lanes
-	return Color(even | odd)
+	return c.mix(over.spread(), uint64(alpha))
+}
+
+const lanes = 0x00ff00ff00ff00ff
+
+// spread gives each channel 16 bits, so that one multiplication serves all four.
+func (c Color) spread() uint64 { return (uint64(c) | uint64(c)<<24) & lanes }
+
+func (c Color) mix(spread, alpha uint64) Color {
+	under := c.spread()
+	mixed := (under<<8 + (spread-under)*alpha) >> 8 & lanes
+	return Color(mixed | mixed>>24)
 }
 
 // Canvas is an image with a clip. Its zero value is empty.
@@ -49,6 +56,7 @@ type Canvas struct {
 	pixels []Color
 	width  int
 	clip   image.Rectangle
+	band   band
 }
 
 // Resize sets the size and clears the clip. The content is undefined afterwards.
@@ -112,29 +120,36 @@ func (c *Canvas) Repeat(y, bottom int) {
 	}
 }
 
-// Tint lays a colour over a rectangle at an alpha below Opaque.
-func (c *Canvas) Tint(left, top, right, bottom int, color Color, alpha uint32) {
+// Strength is how much of its colour a tint lays on. Each is half the one before, so tinting needs no multiplication.
+type Strength uint
+
+// The strengths of a tint.
+const (
+	Half Strength = 1 + iota
+	Quarter
+	Eighth
+	Sixteenth
+)
+
+// Tint lays a colour over a rectangle.
+func (c *Canvas) Tint(left, top, right, bottom int, color Color, strength Strength) {
 	left, top, right, bottom = c.clipped(left, top, right, bottom)
-	if left >= right {
+	if left >= right || top >= bottom {
 		return
 	}
-	// Most of what lies below is one flat colour, so the last mix nearly always serves again.
-	under := ^color
-	mixed := under.Mix(color, alpha)
-	for y := top; y < bottom; y++ {
-		row := c.pixels[y*c.width+left : y*c.width+right]
-		for len(row) > 0 {
-			if len(row) >= 4 && (row[0]^under)|(row[1]^under)|(row[2]^under)|(row[3]^under) == 0 {
-				row[0], row[1], row[2], row[3] = mixed, mixed, mixed, mixed
-				row = row[4:]
-				continue
-			}
-			if row[0] != under {
-				under = row[0]
-				mixed = under.Mix(color, alpha)
-			}
-			row[0] = mixed
-			row = row[1:]
+	// Two pixels at once: each channel gives up its share, and gains the colour's.
+	shift := strength & 7
+	channels := uint64(0xff>>shift) * 0x0101010101010101
+	share := (uint64(color)<<32 | uint64(color)) >> shift & channels
+	pixels, width := c.pixels, right-left
+	for at := top*c.width + left; top < bottom; top, at = top+1, at+c.width {
+		row := pixels[at : at+width]
+		for pairs := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(row))), width/2); len(pairs) >= 2; pairs = pairs[2:] {
+			pairs[0] += share - pairs[0]>>shift&channels
+			pairs[1] += share - pairs[1]>>shift&channels
+		}
+		for i := width &^ 3; i < width; i++ {
+			row[i] += Color(share) - row[i]>>shift&Color(channels)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package raster
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Point is a position in pixels. The centre of the first pixel is (0.5, 0.5).
 type Point struct{ X, Y float64 }
@@ -19,32 +22,37 @@ func (c *Canvas) Line(from, to Point, pen Pen) {
 		return
 	}
 	// Walk along the longer axis, and cover a span of the other at each step.
-	along, across := 1, c.width
+	along, across, reach := 1, c.width, 0.0
 	first, end, low, high := c.clip.Min.X, c.clip.Max.X, c.clip.Min.Y, c.clip.Max.Y
 	if math.Abs(to.Y-from.Y) > math.Abs(to.X-from.X) {
-		from, to = Point{from.Y, from.X}, Point{to.Y, to.X}
+		from, to, reach = Point{from.Y, from.X}, Point{to.Y, to.X}, 0.5 // or a gap shows where it meets a shallow line
 		along, across, first, end, low, high = across, along, low, high, first, end
 	}
 	if from.X > to.X {
 		from, to = to, from
 	}
-	first, end = max(first, int(math.Ceil(from.X-0.5))), min(end, int(math.Ceil(to.X-0.5)))
+	first, end = max(first, int(math.Ceil(from.X-reach-0.5))), min(end, int(math.Ceil(to.X+reach-0.5)))
 	if first >= end {
 		return
 	}
-	const one = 1 << 16
 	slope := (to.Y - from.Y) / (to.X - from.X)
 	thickness, step := int(pen.Width*math.Sqrt(1+slope*slope)*one), int(slope*one)
 	edge := int((from.Y+slope*(float64(first)+0.5-from.X))*one) - thickness/2
-	pixels, color := c.pixels, pen.Color
-	for i := first; i < end; i, edge = i+1, edge+step {
-		top, bottom := max(edge, low*one), min(edge+thickness, high*one)
-		if pen.Dash > 0 && (i-first)/pen.Dash&1 == 1 {
-			continue
-		}
-		for at := i*along + top>>16*across; top < bottom; at += across {
+	for i, dash := first, cmp.Or(pen.Dash, end-first); i < end; i, edge = i+2*dash, edge+2*dash*step {
+		c.spans(i*along, min(dash, end-i), along, across, edge, step, thickness, low*one, high*one, pen.Color.spread())
+	}
+}
+
+// one is a pixel in fixed point.
+const one = 1 << 16
+
+// spans covers count runs of pixels across a line, each from an edge that moves by step.
+func (c *Canvas) spans(origin, count, along, across, edge, step, thickness, low, high int, color uint64) {
+	for pixels := c.pixels; count > 0; count, origin, edge = count-1, origin+along, edge+step {
+		top, bottom := max(edge, low), min(edge+thickness, high)
+		for at := origin + top>>16*across; top < bottom; at += across {
 			next := min(top|(one-1)+1, bottom)
-			pixels[at] = pixels[at].Mix(color, uint32(next-top)>>8)
+			pixels[at] = pixels[at].mix(color, uint64(next-top)>>8)
 			top = next
 		}
 	}
@@ -83,38 +91,6 @@ func (c *Canvas) Disc(centre Point, radius float64, color Color) {
 				*pixel = pixel.Mix(color, uint32(min(cover, 1)*Opaque))
 			}
 		}
-	}
-}
-
-// Band tints the space between two lines that both run from x0 to x1: one from a0 to a1, the other from b0 to b1.
-func (c *Canvas) Band(x0, x1, a0, a1, b0, b1 float64, color Color, alpha uint32) {
-	if !(x1 > x0) || math.IsNaN(a0+a1+b0+b1) {
-		return
-	}
-	const strip = 32
-	var tops, bottoms [strip]int
-	end, slopeA, slopeB := min(Pixel(x1), c.clip.Max.X), (a1-a0)/(x1-x0), (b1-b0)/(x1-x0)
-	for left := max(Pixel(x0), c.clip.Min.X); left < end; left += strip {
-		// Rows are far quicker than columns, so tint the rectangle that a strip's columns share, then its fringes.
-		width, coreTop, coreBottom := min(strip, end-left), c.clip.Min.Y, c.clip.Max.Y
-		for i := range width {
-			run := float64(left+i) + 0.5 - x0
-			a, b := Pixel(a0+slopeA*run+0.5), Pixel(b0+slopeB*run+0.5)
-			tops[i], bottoms[i] = max(min(a, b), c.clip.Min.Y), min(max(a, b), c.clip.Max.Y)
-			coreTop, coreBottom = max(coreTop, tops[i]), min(coreBottom, bottoms[i])
-		}
-		coreBottom = max(coreBottom, coreTop)
-		c.Tint(left, coreTop, left+width, coreBottom, color, alpha)
-		for i := range width {
-			c.tintColumn(left+i, tops[i], min(coreTop, bottoms[i]), color, alpha)
-			c.tintColumn(left+i, max(coreBottom, tops[i]), bottoms[i], color, alpha)
-		}
-	}
-}
-
-func (c *Canvas) tintColumn(x, top, bottom int, color Color, alpha uint32) {
-	for at := top*c.width + x; top < bottom; top, at = top+1, at+c.width {
-		c.pixels[at] = c.pixels[at].Mix(color, alpha)
 	}
 }
 

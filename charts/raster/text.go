@@ -113,12 +113,12 @@ func (c *Canvas) Text(f *Font, text []byte, x, middle int, color Color) int {
 
 func (c *Canvas) stamp(m *mask, x, y int, color Color) {
 	x, y = x+m.area.Min.X, y+m.area.Min.Y
-	width := m.area.Dx()
+	width, ink := m.area.Dx(), color.spread()
 	left, top, right, bottom := c.clipped(x, y, x+width, y+m.area.Dy())
 	for row := top; row < bottom && left < right; row++ {
 		pixels := c.pixels[row*c.width+left : row*c.width+right]
 		for i, cover := range m.cover[(row-y)*width+left-x:][:len(pixels)] {
-			pixels[i] = pixels[i].Mix(color, uint32(cover)+uint32(cover>>7))
+			pixels[i] = pixels[i].mix(ink, uint64(cover)+uint64(cover>>7))
 		}
 	}
 }
