@@ -90,9 +90,17 @@ func (r *Registry) Revert(ctx context.Context, sc *scope.Scope, change Change) e
 	r.turn.Lock()
 	defer r.turn.Unlock()
 	r.mu.Lock()
-	r.done = slices.DeleteFunc(r.done, func(s step) bool { return s.id == change.ID })
+	isIt := func(s step) bool { return s.id == change.ID }
+	reverted, already := step{id: change.ID, summary: change.Summary, inverses: []Call{change.Inverse}}, slices.ContainsFunc(r.undone, isIt)
+	if i := slices.IndexFunc(r.done, isIt); i >= 0 { // it may have grown by grouping
+		reverted = r.done[i]
+		r.done = slices.Delete(r.done, i, i+1)
+	}
 	r.mu.Unlock()
-	return r.reverse(ctx, sc, step{id: change.ID, summary: change.Summary, inverses: []Call{change.Inverse}}, &r.undone)
+	if already {
+		return nil
+	}
+	return r.reverse(ctx, sc, reverted, &r.undone)
 }
 
 // reverse runs a step's inverses and puts their own inverses on the other stack.

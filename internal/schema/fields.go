@@ -57,31 +57,35 @@ func (s Schema) Usage() string {
 var word = regexp.MustCompile(`(?:([\w-]+)=)?(?:"([^"]*)"|((?:\([^)]*\)|\S)+))`)
 
 // FromWords turns a typed line into JSON arguments. The line is a JSON object,
-// or values in field order and name=value pairs. Spare words join the last value.
+// or values in field order and name=value pairs. Spare words join the last value, if that is text.
 func (s Schema) FromWords(line string) ([]byte, error) {
 	if line = strings.TrimSpace(line); strings.HasPrefix(line, "{") {
 		return []byte(line), nil
 	}
 	fields, values := s.Fields(), map[string]string{}
-	positions := max(1, len(s.JSON().Required))
-	next := 0
+	last := -1 // the field that took the latest unnamed word
 	for _, match := range word.FindAllStringSubmatch(line, -1) {
 		name, value := match[1], match[2]+match[3]
 		named := slices.IndexFunc(fields, func(f Field) bool { return spelling.Key(f.Name) == spelling.Key(name) })
 		if named < 0 && name != "" {
 			value = name + "=" + value // a symbol such as EURUSD=X
 		}
+		free := slices.IndexFunc(fields, func(f Field) bool { _, given := values[f.Name]; return !given })
 		switch {
 		case named >= 0:
 			values[fields[named].Name] = value
-		case len(fields) == 0:
-			return nil, fmt.Errorf("it takes no arguments, so remove %.40q", line)
-		case next < positions:
-			values[fields[next].Name] = value
-			next++
+		case free >= 0 && (last < 0 || fields[free].Required || fields[last].complete(values[fields[last].Name])):
+			values[fields[free].Name], last = value, free
+		case last >= 0:
+			values[fields[last].Name] += " " + value
 		default:
-			values[fields[next-1].Name] += " " + value
+			return nil, fmt.Errorf("%.40q is one argument too many; remove it", value)
 		}
 	}
 	return json.Marshal(values)
+}
+
+// complete reports whether no further word can belong to a value.
+func (f Field) complete(value string) bool {
+	return f.Type != "string" || indexOfChoice(f.Choices, value) >= 0
 }

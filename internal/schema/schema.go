@@ -12,14 +12,10 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"wick/internal/spelling"
 )
 
 // MaxBytes is the size limit of one call's arguments.
@@ -80,7 +76,7 @@ func refine(schema *jsonschema.Schema, t reflect.Type) {
 	}
 }
 
-// Decode checks raw against the schema and fills into. Its errors tell a model what to correct.
+// Decode checks raw against the schema and fills into. Numbers keep every digit. Its errors tell a model what to correct.
 func (s Schema) Decode(raw []byte, into any) error {
 	if len(raw) > MaxBytes {
 		return fmt.Errorf("the arguments are over %d MB; send less", MaxBytes>>20)
@@ -89,104 +85,49 @@ func (s Schema) Decode(raw []byte, into any) error {
 		raw = []byte("{}")
 	}
 	var object map[string]any
-	if err := json.Unmarshal(raw, &object); err != nil {
+	if !readExactly(raw, &object) {
 		return fmt.Errorf("the arguments are not a complete JSON object; expected {%s}", s.Usage())
 	}
-	value, err := conform(object, s.JSON(), "")
+	clean, err := s.check(object)
 	if err == nil {
-		err = s.resolved().Validate(value)
+		err = readInto(clean, into)
 	}
 	if err != nil {
 		return fmt.Errorf("%s; expected {%s}", validatorPath.ReplaceAllString(err.Error(), ""), s.Usage())
 	}
-	clean, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(clean, into)
-}
-
-var (
-	validatorPath = regexp.MustCompile(`validating (root: |/properties/)`)
-	plainNumber   = regexp.MustCompile(`^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-)
-
-// conform accepts the harmless slips that models make: null for an omitted
-// argument, a quoted number, a name or choice in another case. It never guesses a value.
-func conform(value any, schema *jsonschema.Schema, name string) (any, error) {
-	switch value := value.(type) {
-	case map[string]any:
-		return conformObject(value, schema)
-	case []any:
-		if schema.Items != nil {
-			var failures []error
-			for i := range value {
-				var err error
-				value[i], err = conform(value[i], schema.Items, name)
-				failures = append(failures, err)
-			}
-			return value, firstOf(failures)
-		}
-	case string:
-		return conformText(value, schema, name)
-	}
-	return value, nil
-}
-
-func firstOf(failures []error) error {
-	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
-		return failures[i]
-	}
 	return nil
 }
 
-func conformObject(object map[string]any, schema *jsonschema.Schema) (any, error) {
-	if schema.Properties == nil {
-		return object, nil
+var validatorPath = regexp.MustCompile(`validating (root: |/properties/)`)
+
+// check returns the arguments as JSON that fits the schema.
+func (s Schema) check(object map[string]any) ([]byte, error) {
+	value, err := conform(object, s.JSON(), "")
+	if err != nil {
+		return nil, err
 	}
-	clean := map[string]any{}
-	for typed, value := range object {
-		i := slices.IndexFunc(schema.PropertyOrder, func(name string) bool { return spelling.Key(name) == spelling.Key(typed) })
-		if i < 0 {
-			return nil, fmt.Errorf("there is no argument %.40q", typed)
-		}
-		if name := schema.PropertyOrder[i]; value != nil {
-			var err error
-			if clean[name], err = conform(value, schema.Properties[name], name); err != nil {
-				return nil, err
-			}
-		}
+	clean, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
 	}
-	for _, name := range schema.Required {
-		if _, given := clean[name]; !given {
-			return nil, errors.New(name + " is missing")
-		}
+	var plain any // the validator knows numbers only as floats
+	if err := readInto(clean, &plain); err != nil {
+		return nil, err
 	}
-	return clean, nil
+	return clean, s.resolved().Validate(plain)
 }
 
-func conformText(text string, schema *jsonschema.Schema, name string) (any, error) {
-	switch trimmed := strings.TrimSpace(text); {
-	case schema.Type == "number" || schema.Type == "integer":
-		number, err := strconv.ParseFloat(trimmed, 64)
-		if err != nil || !plainNumber.MatchString(trimmed) {
-			return nil, fmt.Errorf("%s must be one plain number, not %.40q", name, text)
-		}
-		return number, nil
-	case schema.Type == "boolean":
-		if truth, known := truths[strings.ToLower(trimmed)]; known {
-			return truth, nil
-		}
-	case len(schema.Enum) > 0:
-		choices := choicesOf(schema)
-		for _, choice := range choices {
-			if spelling.Key(choice) == spelling.Key(text) {
-				return choice, nil
-			}
-		}
-		return nil, spelling.Unknown(name, text, choices)
+func readInto(clean []byte, into any) error {
+	err := json.Unmarshal(clean, into)
+	if wrong, found := errors.AsType[*json.UnmarshalTypeError](err); found {
+		return fmt.Errorf("the %.40s is out of range", wrong.Value)
 	}
-	return text, nil
+	return err
 }
 
-var truths = map[string]bool{"true": true, "on": true, "yes": true, "false": false, "off": false, "no": false}
+// readExactly reads one whole JSON value, keeping numbers as they were written.
+func readExactly(raw []byte, into any) bool {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	return json.Valid(raw) && decoder.Decode(into) == nil
+}

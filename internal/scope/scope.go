@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"wick/internal/market"
+	"wick/internal/market/feed"
 )
 
 // Market is a source of prices.
@@ -92,8 +93,18 @@ func (s *Scope) OnChart(ctx context.Context, from int64, count int) (market.Seri
 		return market.Series{}, err
 	}
 	since := max(0, s.Now().UnixMilli()-from) / s.Interval.Duration().Milliseconds()
+	// A file may have ended long ago, so the clock says nothing about how much of it is needed.
+	if instrument.Symbol.Venue() == "file" {
+		return s.Recent(ctx, instrument, s.Interval, feed.MaxBars)
+	}
+	if since > maxReach {
+		return market.Series{}, fmt.Errorf("%s is over %d bars of %s ago; use a longer interval", market.Stamp(from), maxReach, s.Interval)
+	}
 	return s.Recent(ctx, instrument, s.Interval, int(since)+count+2)
 }
+
+// maxReach bounds the history that one mistyped date can ask a venue for.
+const maxReach = 1_000_000
 
 // Time reads a typed time, or "now". A bare date is a day of the instrument's
 // venue, and a time without an offset is in UTC, as in all of Wick's data.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -16,8 +18,11 @@ func ReadText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	return string(text), err
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), content)
+	if err != nil {
+		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
 }
 
 // WriteFile replaces a file whole or not at all, creating its folder if need be.

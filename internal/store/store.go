@@ -63,8 +63,36 @@ func Peek(ctx context.Context, folder, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := s.Document(ctx, name)
+	var body []byte
+	var format int64
+	// A database that is only just being created has no tables yet.
+	err = s.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE name = 'documents'").Scan(&format)
+	if err == nil && format > 0 {
+		err = s.db.QueryRowContext(ctx, "SELECT max(version_id) FROM "+goose.DefaultTablename).Scan(&format)
+	}
+	switch newest := newestFormat(); {
+	case err != nil:
+		err = s.unreadable(err)
+	case format > newest:
+		err = s.tooNew(format, newest)
+	case format > 0:
+		body, err = s.Document(ctx, name)
+	}
 	return body, errors.Join(err, s.Close())
+}
+
+func newestFormat() int64 {
+	files, _ := migrations.ReadDir("migrations")                    // the folder is embedded
+	number, _ := goose.NumericComponent(files[len(files)-1].Name()) // and its files are numbered
+	return number
+}
+
+func (s *Store) unreadable(cause error) error {
+	return fmt.Errorf("cannot read %s (%w); restore it from a backup, or move it away to start afresh", s.path, cause)
+}
+
+func (s *Store) tooNew(format, newest int64) error {
+	return fmt.Errorf("%s was written by a newer Wick (format %d, this one reads %d); update Wick", s.path, format, newest)
 }
 
 func open(folder, options string) (*Store, error) {
@@ -89,9 +117,9 @@ func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 	current, newest, err := provider.GetVersions(ctx)
 	switch {
 	case err != nil:
-		return fmt.Errorf("cannot read %s (%w); restore it from a backup, or move it away to start afresh", s.path, err)
+		return s.unreadable(err)
 	case current > newest:
-		return fmt.Errorf("%s was written by a newer Wick (format %d, this one reads %d); update Wick", s.path, current, newest)
+		return s.tooNew(current, newest)
 	case current == newest:
 		return nil
 	case current > 0:
