@@ -199,16 +199,20 @@ func report(series *market.Series, zone *time.Location, levels, patterns, signal
 		}
 		for _, f := range findings {
 			known := AppendBarTime(nil, time.UnixMilli(f.KnownAt).In(LabelZone(series, zone)), series.Interval)
+			name := f.Label
+			if !strings.Contains(strings.ToLower(name), f.Bias) {
+				name += " (" + f.Bias + ")"
+			}
 			switch {
 			case f.Touches > 0 && !math.IsNaN(f.Level):
 				fmt.Fprintf(&text, "- %s at %s, %d touches\n", f.Label, instrument.Format(f.Level), f.Touches)
 			case f.Touches > 0:
 				fmt.Fprintf(&text, "- %s, %d touches\n", f.Label, f.Touches)
 			case !math.IsNaN(f.Entry):
-				fmt.Fprintf(&text, "- %s (%s), %s: entry %s, stop %s, target %s\n", f.Label, f.Bias, known,
+				fmt.Fprintf(&text, "- %s, %s: entry %s, stop %s, target %s\n", name, known,
 					instrument.Format(f.Entry), instrument.Format(f.Stop), instrument.Format(f.Target))
 			default:
-				fmt.Fprintf(&text, "- %s (%s), %s\n", f.Label, f.Bias, known)
+				fmt.Fprintf(&text, "- %s, %s\n", name, known)
 			}
 		}
 	}

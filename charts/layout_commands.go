@@ -68,7 +68,7 @@ func setGrid(d *draft, active *Chart, args gridArgs) error {
 	}
 	d.Grid = args.Charts
 	d.shareSymbol(active.Symbol)
-	d.summarise("Switched to %d chart(s)", args.Charts)
+	d.summarise("Switched to %s", map[int]string{1: "one chart", 2: "two charts", 4: "four charts"}[args.Charts])
 	return nil
 }
 

@@ -80,4 +80,3 @@ func (v View) Zoom(series *market.Series, factor, across float64) View {
 	v.Bars = min(max(before*factor, MinBars), limit)
 	return v.withRight(series, right+(1-across)*(v.Bars-before))
 }
-

@@ -54,6 +54,7 @@ func (w *Window) asks() map[string]func() {
 		"set_symbol": search("Symbol search", "set_symbol"), "compare": search("Compare with", "compare"), "watch": search("Add to watchlist", "watch"),
 		"add_indicator":  func() { dialogs.Indicators(w.Shell) },
 		"edit_indicator": w.showObjects, "remove_indicator": w.showObjects, "edit_drawing": w.showObjects, "remove_drawing": w.showObjects,
+		"load_layout": w.pickLayout("Open a layout", "load_layout"), "delete_layout": w.pickLayout("Delete a layout", "delete_layout"),
 		// Its read-out belongs in the chat.
 		"analyze": w.inChat(func() { w.Chat.Say("/analyze") }),
 	}

@@ -60,7 +60,7 @@ func (w *Window) item(id string) *fyne.MenuItem {
 
 func (w *Window) unlessCovered(action func()) func() {
 	return func() {
-		if _, isSheet := w.Canvas().Overlays().Top().(*kit.Sheet); !isSheet {
+		if _, ours := w.Canvas().Overlays().Top().(interface{ Close() }); !ours {
 			action()
 		}
 	}

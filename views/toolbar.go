@@ -53,16 +53,25 @@ func (w *Window) layoutItems() (items []*fyne.MenuItem) {
 		kit.Item("Link symbol", workspace.LinkSymbol, w.Action("link_charts", shell.Args{"symbol": !workspace.LinkSymbol})),
 		kit.Item("Link crosshair", workspace.LinkCrosshair, w.Action("link_charts", shell.Args{"crosshair": !workspace.LinkCrosshair})),
 		fyne.NewMenuItemSeparator())
-	var deletions []*fyne.MenuItem
 	for _, name := range slices.Sorted(maps.Keys(workspace.Layouts)) {
 		items = append(items, fyne.NewMenuItem("Open “"+name+"”", w.Action("load_layout", shell.Args{"name": name})))
-		deletions = append(deletions, fyne.NewMenuItem(name, w.Action("delete_layout", shell.Args{"name": name})))
 	}
 	items = append(items, fyne.NewMenuItem("Save layout…", func() { dialogs.AskAndRun(w.Shell, "save_layout") }))
-	if len(deletions) > 0 {
-		items = append(items, &fyne.MenuItem{Label: "Delete layout", ChildMenu: fyne.NewMenu("", deletions...)})
+	if len(workspace.Layouts) > 0 {
+		items = append(items, fyne.NewMenuItem("Delete a layout…", w.ask("delete_layout")))
 	}
 	return items
+}
+
+// pickLayout gives a saved layout to a command.
+func (w *Window) pickLayout(title, id string) func() {
+	return func() {
+		var options []kit.Option
+		for _, name := range slices.Sorted(maps.Keys(w.Workspace.Snapshot().Layouts)) {
+			options = append(options, kit.Option{Title: name, Choose: w.Action(id, shell.Args{"name": name})})
+		}
+		kit.ShowPicker(w.Canvas(), title, "A saved layout").Among(options)
+	}
 }
 
 func (w *Window) newToolbar() fyne.CanvasObject {

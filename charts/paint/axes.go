@@ -42,7 +42,7 @@ func (p *Painter) placeValueTicks(pane *pane) {
 			p.valueTicks = append(p.valueTicks, valueTick{y, value})
 		}
 	}
-	gap := float64(p.px(48))
+	gap := min(float64(p.px(48)), max(float64(pane.bottom-pane.top)/8, float64(p.px(24))))
 	if pane.study != nil {
 		gap = float64(p.px(30))
 	}

@@ -2,6 +2,8 @@ package paint
 
 import (
 	"image"
+	"math"
+	"slices"
 
 	"wick/charts"
 	"wick/charts/raster"
@@ -9,6 +11,7 @@ import (
 
 func (p *Painter) paintDrawings() {
 	draft := p.frame.Draft
+	p.captions = p.captions[:0]
 	for i := range p.scene.Drawings {
 		if d := &p.scene.Drawings[i]; !d.Hidden && (draft == nil || draft.ID != d.ID) {
 			p.paintDrawing(d, d.ID == p.frame.Selected)
@@ -49,13 +52,23 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 		}
 		p.paintStroke(s, width, d.Dashed)
 	}
-	for _, n := range f.notes {
+	for i, n := range f.notes {
 		if area := p.noteArea(n); area.Overlaps(image.Rect(0, pane.top, p.plotWidth, pane.bottom)) {
+			switch caption := d.Label != "" && i == len(f.notes)-1; {
+			case !caption && math.Abs(f.handles[0].X-f.handles[1].X) < float64(p.px(14)):
+				continue // on a longer interval it is a sliver, and its figures only clutter
+			case !caption:
+				p.canvas.Fill(area.Min.X-p.px(3), area.Min.Y+p.px(1), area.Max.X+p.px(3), area.Max.Y-p.px(1), p.palette.Background)
+			case d.Kind != charts.Text:
+				area = p.clearOfCaptions(area)
+				fallthrough
+			default:
+				p.veil(area.Inset(p.px(2)))
+			}
 			if highlighted {
 				n.color = p.palette.Highlight()
 			}
-			p.veil(area.Inset(p.px(2)))
-			p.canvas.Text(p.small, f.letters[n.from:n.to], area.Min.X, raster.Pixel(n.at.Y), n.color)
+			p.canvas.Text(p.small, f.letters[n.from:n.to], area.Min.X, (area.Min.Y+area.Max.Y)/2, n.color)
 		}
 	}
 	if selected {
@@ -70,6 +83,18 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 	}
 }
 
+// clearOfCaptions moves a caption down a few rows, if that keeps it off the earlier ones.
+func (p *Painter) clearOfCaptions(area image.Rectangle) image.Rectangle {
+	for range 4 {
+		if !slices.ContainsFunc(p.captions, area.Overlaps) {
+			break
+		}
+		area = area.Add(image.Pt(0, p.px(16)))
+	}
+	p.captions = append(p.captions, area.Inset(p.px(2)))
+	return area
+}
+
 // veil fades what lies behind text, which keeps that readable over bars.
 func (p *Painter) veil(area image.Rectangle) {
 	p.canvas.Tint(area.Min.X-p.px(3), area.Min.Y, area.Max.X+p.px(3), area.Max.Y, p.palette.Background, raster.Half)
@@ -78,6 +103,9 @@ func (p *Painter) veil(area image.Rectangle) {
 func (p *Painter) noteArea(n note) image.Rectangle {
 	width := p.small.Width(p.figure.letters[n.from:n.to])
 	left, middle := raster.Pixel(n.at.X-n.align*float64(width)), raster.Pixel(n.at.Y)
+	if n.at.X < float64(p.plotWidth) { // one whose place is in sight is not cut by the axis
+		left = min(left, p.plotWidth-width-p.px(4))
+	}
 	return image.Rect(left, middle-p.px(8), left+width, middle+p.px(8))
 }
 

@@ -115,15 +115,20 @@ func (w *writer) heading(i int) {
 		w.badge(w.bytes("Linear: a log scale needs prices above zero"), w.palette.Highlight())
 	}
 	color := w.palette.bySign(bar.Close - bar.Open)
-	w.value("O", indicator.Price, bar.Open, color)
-	w.value("H", indicator.Price, bar.High, color)
-	w.value("L", indicator.Price, bar.Low, color)
+	// A small chart gives the whole bar only under the crosshair.
+	_, pointed := w.crosshairBar()
+	whole := pointed || w.plotWidth > w.px(440)
+	if whole {
+		w.value("O", indicator.Price, bar.Open, color)
+		w.value("H", indicator.Price, bar.High, color)
+		w.value("L", indicator.Price, bar.Low, color)
+	}
 	w.value("C", indicator.Price, bar.Close, color)
 	if before := scene.Close.At(max(i-1, 0)); i > 0 && before != 0 {
 		change := (bar.Close - before) / math.Abs(before) * 100
 		w.word(w.body, w.keep(market.AppendPercent(w.text[:0], change)), w.palette.bySign(change), 9)
 	}
-	if bar.Volume > 0 {
+	if whole && bar.Volume > 0 {
 		w.value("Vol", indicator.Volume, bar.Volume, w.palette.Muted)
 	}
 }

@@ -48,11 +48,12 @@ type Painter struct {
 	geometry
 
 	// Scratch space, kept between frames.
-	text    []byte
-	figure  figure
-	tags    []tag
-	buttons []button
-	profile indicator.Profile
+	text     []byte
+	figure   figure
+	tags     []tag
+	captions []image.Rectangle
+	buttons  []button
+	profile  indicator.Profile
 }
 
 // Paint draws a scene. The image is valid until the next call.

@@ -178,8 +178,10 @@ func (v *View) finishDrawing(draft *charts.Drawing) {
 		return
 	}
 	v.frame.Draft = nil
-	dialogs.Prompt(v.shell, "Add text", "", "Add", func(text string) {
-		args.Label = text
-		v.commit("add_drawing", args)
+	v.shell.Do(func() { // see afterClick
+		dialogs.Prompt(v.shell, "Add text", "", "Add", func(text string) {
+			args.Label = text
+			v.commit("add_drawing", args)
+		})
 	})
 }

@@ -95,13 +95,18 @@ func (v *View) MouseDown(event *desktop.MouseEvent) {
 	case inPlot && v.tool != "":
 		v.gesture = v.draw(at)
 	case target.Action != paint.NoAction:
-		v.gesture = &gesture{end: func(bool) { v.pressButton(target) }}
+		v.gesture = &gesture{end: v.afterClick(func() { v.pressButton(target) })}
 	case double && v.opens(target):
-		v.gesture = &gesture{end: func(bool) { v.open(target) }}
+		v.gesture = &gesture{end: v.afterClick(func() { v.open(target) })}
 	default:
 		v.gesture = v.gestureOn(target, at)
 	}
 	v.raster.Refresh()
+}
+
+// afterClick delays an action until the toolkit has finished with the click, which ends by taking the keyboard from any sheet.
+func (v *View) afterClick(action func()) func(bool) {
+	return func(bool) { v.shell.Do(action) }
 }
 
 func (v *View) gestureOn(target paint.Target, at raster.Point) *gesture {

@@ -187,3 +187,6 @@ func (v *View) Locate(point charts.Point) fyne.Position {
 func (v *View) pixel(at fyne.Position) raster.Point {
 	return raster.Point{X: float64(at.X) * v.pixelsPerUnit, Y: float64(at.Y) * v.pixelsPerUnit}
 }
+
+// PaintNow paints a frame at one pixel a unit, as the driver would. Gestures need one to know where things lie.
+func (v *View) PaintNow() { v.paint(int(v.Size().Width), int(v.Size().Height)) }

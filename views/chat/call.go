@@ -35,7 +35,7 @@ func newCallRow(panel *Panel) *callRow {
 	r.head = kit.NewPressable(6, kit.Margins(8, 3, 4, 3, kit.Row(6, r.icon, kit.Grow(r.summary), r.action)), r.toggle)
 	decide := func(allow bool) func() { return func() { panel.shell.Session.Decide(allow) } }
 	r.approval = kit.Hidden(kit.Margins(10, 0, 10, 8, kit.Row(6, kit.NewButton(kit.Primary, "Allow", decide(true)), kit.NewButton(kit.Filled, "Deny", decide(false)))))
-	r.content = kit.Card(look.None, look.Border, kit.Column(0, r.head, r.details, r.approval))
+	r.content = kit.Card(look.None, look.Outline, kit.Column(0, r.head, r.details, r.approval))
 	return r
 }
 

@@ -296,6 +296,6 @@ func (c *composer) chooseAgent() {
 				}
 			}))
 		}
-		kit.ShowMenu(c.agentButton, kit.PositionOf(c.agentButton).SubtractXY(0, float32(len(items))*32), items...)
+		kit.ShowMenu(c.agentButton, kit.PositionOf(c.agentButton), items...)
 	})
 }

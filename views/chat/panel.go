@@ -52,8 +52,10 @@ func NewPanel(sh *shell.Shell, draft agent.Draft) *Panel {
 	return p
 }
 
-func (p *Panel) sync() {
-	chat := p.shell.Session.Chat()
+func (p *Panel) sync() { p.Show(p.shell.Session.Chat()) }
+
+// Show brings the panel up to date with a chat.
+func (p *Panel) Show(chat *agent.Chat) {
 	if chat != p.chat {
 		opened := chat.ID != p.chat.ID || (len(chat.Turns) == 0) != (len(p.chat.Turns) == 0)
 		p.chat = chat

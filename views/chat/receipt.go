@@ -46,7 +46,7 @@ func showReceipt(sh *shell.Shell, chatID string, position int, turn *agent.Turn)
 // showFigure says where a figure came from, and marks its bar for a few seconds.
 func (p *Panel) showFigure(figure trace.Figure, at fyne.Position) {
 	sh := p.shell
-	line := func(text string) *fyne.MenuItem { return &fyne.MenuItem{Label: text, Action: func() {}} }
+	line := func(text string) *fyne.MenuItem { return &fyne.MenuItem{Label: text} }
 	source, known := p.chat.Source(figure)
 	var items []*fyne.MenuItem
 	switch {

@@ -42,7 +42,7 @@ func newTranscript(panel *Panel) *transcript {
 		kit.AtLeast(0, 2))
 	for _, suggestion := range []string{"What stands out on #chart?", "Add the 21 EMA and mark the nearest support", "/analyze"} {
 		card := kit.NewPressable(7, kit.Pad(11, 8, kit.Label(suggestion).Wrapping()), func() { panel.put(suggestion) })
-		card.SetTones(look.None, look.Border)
+		card.SetTones(look.None, look.Outline)
 		t.welcome.Objects = append(t.welcome.Objects, card)
 	}
 	t.welcome.Objects = append(t.welcome.Objects, kit.AtLeast(0, 2), t.connect)

@@ -53,7 +53,7 @@ func controlFor(field schema.Field) (fyne.CanvasObject, *kit.Entry, func() any) 
 	if len(field.Choices) > 0 {
 		choice := widget.NewSelect(field.Choices, nil)
 		choice.PlaceHolder = " "
-		return choice, nil, func() any { return choice.Selected }
+		return kit.Framed(choice), nil, func() any { return choice.Selected }
 	}
 	if !field.Required && field.Description == "" {
 		field.Description = "optional"

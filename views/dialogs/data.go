@@ -28,8 +28,15 @@ func Readable(text string) string {
 		for i := range lines {
 			lines[i] = strings.TrimLeft(lines[i], " ")
 		}
-		return strings.ReplaceAll(strings.Join(lines, " "), "[ ", "[")
+		return joinLines(lines)
 	})
+}
+
+func joinLines(lines []string) string {
+	if len(lines) < 3 {
+		return strings.Join(lines, "")
+	}
+	return lines[0] + strings.Join(lines[1:len(lines)-1], " ") + lines[len(lines)-1]
 }
 
 // DataView shows text of any length in a fixed-width font. Only the lines in sight are laid out.
@@ -44,7 +51,7 @@ func NewDataView() *DataView {
 	v := &DataView{}
 	v.List = widget.NewList(
 		func() int { return len(v.lines) },
-		func() fyne.CanvasObject { return kit.Label("").Mono().Sized(look.Small).Shrinkable() },
+		func() fyne.CanvasObject { return kit.Label("").Mono().Sized(12).Shrinkable() },
 		func(i int, line fyne.CanvasObject) { line.(*kit.Text).Set(v.lines[i]) },
 	)
 	v.HideSeparators, v.OnSelected = true, func(i int) { v.Unselect(i) }
@@ -58,7 +65,7 @@ func (v *DataView) Card() fyne.CanvasObject {
 
 // Set shows text. Readable can take a while on a large one, so it is left to the caller.
 func (v *DataView) Set(text string) {
-	const columns = 104
+	const columns = 102
 	v.text, v.lines = text, nil
 	for line := range strings.SplitSeq(text, "\n") {
 		if len(line) <= columns {

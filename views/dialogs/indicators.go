@@ -58,7 +58,7 @@ func EditIndicator(sh *shell.Shell, slot int, id string) {
 		if param.Kind == indicator.Choice {
 			choice := widget.NewSelect(param.Choices, func(chosen string) { args[i] = chosen })
 			choice.Selected = args[i]
-			rows = append(rows, kit.Field(param.Label, choice))
+			rows = append(rows, kit.Field(param.Label, kit.Framed(choice)))
 			continue
 		}
 		entry := kit.NewEntry(param.Default, args[i])

@@ -21,7 +21,7 @@ type Form struct {
 func ShowForm(sh *shell.Shell, title, verb string, rows []fyne.CanvasObject, entries []*kit.Entry, submit func(*Form)) *Form {
 	form := &Form{shell: sh, problem: kit.Hidden(kit.Note("").In(look.Bad))}
 	buttons := kit.Row(8, kit.Grow(), kit.NewButton(kit.Filled, "Cancel", func() { form.Close() }), kit.NewButton(kit.Primary, verb, func() { submit(form) }))
-	form.Sheet = sh.Sheet(title, 470, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
+	form.Sheet = sh.Sheet(title, 500, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
 	for i, entry := range entries {
 		if entry.OnSubmitted = func(string) { submit(form) }; i == 0 {
 			sh.Canvas().Focus(entry)

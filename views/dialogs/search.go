@@ -2,6 +2,7 @@ package dialogs
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,9 +16,10 @@ import (
 
 // Search finds a symbol and gives it to a command: set_symbol, compare or watch. Typed is what has been typed already.
 func Search(sh *shell.Shell, title, commandID, typed string) {
-	const limit, typingPause = 40, 200 * time.Millisecond
+	const limit, typingPause, asTypedNote = 40, 200 * time.Millisecond, "as typed"
 	markets, chosen := []string{"", "stocks", "forex", "crypto"}, 0
 	var picker *kit.Picker
+	var searching *shell.Task
 	filters := kit.Choices([]string{"All", "Stocks", "Forex", "Crypto"}, 0, func(i int) {
 		chosen = i
 		picker.Query.OnChanged(picker.Query.Text)
@@ -32,10 +34,12 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 	// The picker stays open if the symbol is refused, so that what was typed can be corrected.
 	choose := func(id, name, text string) func() {
 		return func() {
+			searching.Stop()
+			offered, _ := picker.List.Options()
 			picker.Offer(nil, "Looking it up…")
 			sh.RunOn(sh.Workspace.Snapshot().Active, command.With(id, shell.Args{name: text}), func(result command.Result, err error) {
 				if err != nil && !picker.Closed() {
-					picker.Offer(nil, kit.Sentence(err.Error()))
+					picker.Offer(slices.DeleteFunc(offered, func(option kit.Option) bool { return option.Detail == asTypedNote }), kit.Sentence(err.Error()))
 					return
 				}
 				picker.Close()
@@ -43,14 +47,14 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 			})
 		}
 	}
-	show := func(query string, matches []market.Match, status string) {
+	show := func(query string, matches []market.Match, searched bool, status string) {
 		var options []kit.Option
 		if interval, err := market.ParseInterval(query); err == nil && commandID == "set_symbol" {
 			options = append(options, kit.Option{Title: string(interval), Detail: "Change the interval", Choose: choose("set_interval", "interval", query)})
 		}
-		asTyped := kit.Option{Title: "“" + query + "”", Detail: "as typed", Choose: choose(commandID, argument, query)}
-		// A near miss must never take the place of the exact ticker that was typed.
-		typedFirst := strings.ContainsAny(query, ",;:") || len(matches) == 0 || looksLikeTicker(query) && !names(matches[0], query)
+		asTyped := kit.Option{Title: "“" + query + "”", Detail: asTypedNote, Choose: choose(commandID, argument, query)}
+		// Until the venues have been searched, a near miss must not take the place of the exact ticker that was typed.
+		typedFirst := strings.ContainsAny(query, ",;:") || len(matches) == 0 || !searched && looksLikeTicker(query) && !names(matches[0], query)
 		if query != "" && typedFirst {
 			options = append(options, asTyped)
 		}
@@ -62,12 +66,11 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 		}
 		picker.Offer(options, status)
 	}
-	var searching *shell.Task
 	picker.OnClosed = func() { searching.Stop() }
 	picker.Query.OnChanged = func(text string) {
 		query, marketName := strings.TrimSpace(text), markets[chosen]
 		searching.Stop()
-		show(query, sh.Feed.Suggest(query, marketName, limit), "")
+		show(query, sh.Feed.Suggest(query, marketName, limit), false, "")
 		searching = shell.Go(sh, "", func(ctx context.Context) ([]market.Match, error) {
 			select {
 			case <-time.After(typingPause):
@@ -76,15 +79,15 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 				return nil, ctx.Err()
 			}
 		}, func(matches []market.Match, err error) {
-			options, highlighted := picker.List.Options()
+			_, highlighted := picker.List.Options()
 			switch {
-			case highlighted > 0 || len(options) == 0: // the trader is already choosing
+			case highlighted > 0: // the trader is already choosing
 			case err != nil && len(matches) == 0:
-				show(query, sh.Feed.Suggest(query, marketName, limit), kit.Sentence(err.Error()))
+				show(query, sh.Feed.Suggest(query, marketName, limit), false, kit.Sentence(err.Error()))
 			case len(matches) == 0:
-				show(query, nil, "No symbol matches. Check the spelling, or choose All.")
+				show(query, nil, true, "No symbol matches. Check the spelling, or choose All.")
 			default:
-				show(query, matches, "")
+				show(query, matches, true, "")
 			}
 		})
 	}

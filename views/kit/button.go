@@ -170,16 +170,6 @@ func MenuButton(style Style, label string, items func() []*fyne.MenuItem) *Butto
 	return b
 }
 
-// ShowMenu opens a menu at a place in the window that holds an object.
-func ShowMenu(in fyne.CanvasObject, at fyne.Position, items ...*fyne.MenuItem) {
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), fyne.CurrentApp().Driver().CanvasForObject(in), at)
-}
-
-// Item returns a menu item, ticked or not.
-func Item(label string, checked bool, action func()) *fyne.MenuItem {
-	return &fyne.MenuItem{Label: label, Checked: checked, Action: action}
-}
-
 // Name returns the label, or the tip of a button that has only an icon.
 func (b *Button) Name() string { return b.label.text }
 

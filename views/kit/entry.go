@@ -4,6 +4,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
+
+	"wick/views/look"
 )
 
 // Entry is a text field whose owner sees the keys first. Escape closes the sheet that it is on.
@@ -103,6 +105,11 @@ func (e *Entry) Put(text string, cursor int) {
 		start = next
 	}
 	e.Refresh()
+}
+
+// Framed gives a drop-down the outline that text fields have.
+func Framed(choice *widget.Select) fyne.CanvasObject {
+	return Layers(choice, NewSurface(look.None, look.Outline, 6))
 }
 
 // Field sets a label beside a control, for forms.

@@ -1,6 +1,9 @@
 package kit
 
 import (
+	"slices"
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 	"github.com/sahilm/fuzzy"
@@ -19,19 +22,21 @@ func Filter(options []Option, query string) []Option {
 	if query == "" {
 		return options
 	}
-	var matching []Option
-	seen := map[int]bool{}
-	// A match in the title beats one that needs the detail too.
-	for _, text := range []func(Option) string{func(o Option) string { return o.Title }, func(o Option) string { return o.Title + " " + o.Detail }} {
-		texts := make([]string, len(options))
-		for i, option := range options {
-			texts[i] = text(option)
-		}
-		for _, match := range fuzzy.Find(query, texts) {
-			if !seen[match.Index] {
-				seen[match.Index], matching = true, append(matching, options[match.Index])
-			}
-		}
+	texts := make([]string, len(options))
+	for i, option := range options {
+		texts[i] = option.Title + " " + option.Detail
+	}
+	// Whole words beat scattered letters, and the title beats the detail.
+	query = strings.ToLower(strings.TrimSpace(query))
+	rank := func(match fuzzy.Match) int {
+		title := strings.ToLower(options[match.Index].Title)
+		return slices.Index([]bool{strings.HasPrefix(title, query), strings.Contains(title, query), strings.Contains(strings.ToLower(match.Str), query), true}, true)
+	}
+	matches := fuzzy.Find(query, texts)
+	slices.SortStableFunc(matches, func(a, b fuzzy.Match) int { return rank(a) - rank(b) })
+	matching := make([]Option, len(matches))
+	for i, match := range matches {
+		matching[i] = options[match.Index]
 	}
 	return matching
 }

@@ -82,18 +82,18 @@ func (s *Sheet) Close() {
 // Closed reports whether the sheet has been dismissed.
 func (s *Sheet) Closed() bool { return s.closed }
 
-// Escape dismisses the top sheet or, without one, gives up the keyboard focus. It reports whether there was a sheet.
+// Escape dismisses the top sheet or menu, and reports whether there was one. Otherwise it gives up the keyboard focus.
 func Escape(canvas fyne.Canvas) bool {
 	if canvas == nil {
 		return false
 	}
-	sheet, isSheet := canvas.Overlays().Top().(*Sheet)
-	if isSheet {
-		sheet.Close()
+	top, closable := canvas.Overlays().Top().(interface{ Close() })
+	if closable {
+		top.Close()
 	} else {
 		canvas.Unfocus()
 	}
-	return isSheet
+	return closable
 }
 
 // Scrolled lets tall content scroll.

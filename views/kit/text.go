@@ -104,16 +104,16 @@ func (r *textRenderer) MinSize() fyne.Size {
 func (r *textRenderer) Layout(size fyne.Size) {
 	if size.Width != r.width {
 		r.width = size.Width
-		r.arrange(false)
+		r.arrange()
 	}
 }
 
 func (r *textRenderer) Refresh() {
-	r.arrange(true)
+	r.arrange()
 	canvas.Refresh(r.text)
 }
 
-func (r *textRenderer) arrange(restyle bool) {
+func (r *textRenderer) arrange() {
 	t, lines := r.text, r.lines()
 	for len(r.objects) < len(lines) {
 		r.objects = append(r.objects, &canvas.Text{})
@@ -121,9 +121,7 @@ func (r *textRenderer) arrange(restyle bool) {
 	r.objects = r.objects[:len(lines)]
 	for i, line := range lines {
 		object := r.objects[i].(*canvas.Text)
-		if restyle || object.Text != line {
-			object.Text, object.Color, object.TextSize, object.TextStyle = line, look.Color(t.tone), t.size, t.style
-		}
+		object.Text, object.Color, object.TextSize, object.TextStyle = line, look.Color(t.tone), t.size, t.style
 		// Whole units keep the letters sharp.
 		size, left := object.MinSize(), float32(0)
 		if r.width > 0 {

@@ -50,7 +50,7 @@ func (s *sheet) modelPage() fyne.CanvasObject {
 	}
 	servers := widget.NewSelect(names, nil)
 	servers.Selected, servers.OnChanged = server.Name, func(string) { f.switchTo(llm.Servers[servers.SelectedIndex()]) }
-	serverRow := kit.Row(8, kit.Grow(servers))
+	serverRow := kit.Row(8, kit.Grow(kit.Framed(servers)))
 	rows := []fyne.CanvasObject{kit.Field("Server", serverRow)}
 	if server.ID == "openrouter" {
 		serverRow.Add(kit.NewButton(kit.Primary, "Sign in with OpenRouter", f.signIn))

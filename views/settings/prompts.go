@@ -62,5 +62,5 @@ func (s *sheet) promptsPage() fyne.CanvasObject {
 	})
 	reload("")
 	help := kit.Note("A prompt can use {{currentSymbol}}, #today and ~{get_ticker}. For a new agent, put a .toml file in " + filepath.Join(sh.Folder, "agents") + ".")
-	return kit.Column(9, kit.Field("Agent", kit.Row(8, kit.Grow(names), reset, save)), kit.Grow(editor), help)
+	return kit.Column(9, kit.Field("Agent", kit.Row(8, kit.Grow(kit.Framed(names)), reset, save)), kit.Grow(editor), help)
 }

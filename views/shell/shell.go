@@ -165,6 +165,9 @@ func (t *Task) Running() bool { return t != nil && !t.ended }
 
 const slowTask = 150 * time.Millisecond
 
+// Idle reports whether no labelled task, such as a command, is under way.
+func (s *Shell) Idle() bool { return len(s.tasks) == 0 }
+
 // SlowTask returns the oldest task that is taking long, or nil.
 func (s *Shell) SlowTask() *Task {
 	if len(s.tasks) > 0 && time.Since(s.tasks[0].started) >= slowTask {
