@@ -1,0 +1,104 @@
+package cell
+
+import (
+	"fmt"
+	"time"
+)
+
+// Order is a way to read a date such as 01/02/03.
+type Order uint8
+
+// The orders of a date's numbers.
+const (
+	DayFirst Order = iota
+	MonthFirst
+	YearFirst
+)
+
+// Anchor says how a stamp is tied to real time.
+type Anchor uint8
+
+// The anchors of a stamp.
+const (
+	// Floating is a clock reading in some zone that the stamp does not name.
+	Floating Anchor = iota
+	// Zoned is a clock reading with its offset from UTC.
+	Zoned
+	// Instant is a Unix time.
+	Instant
+)
+
+// Stamp is a parsed time. Where its date is three bare numbers it is open: the
+// order is settled later, once the whole column is known.
+type Stamp struct {
+	// clock counts milliseconds from 1970, or from midnight in an open stamp.
+	clock int64
+	// Offset is the minutes east of UTC in a Zoned stamp.
+	Offset        int16
+	last          int16
+	first, second uint8
+	// orders has a bit for each Order that gives an open stamp a real date.
+	orders uint8
+	Anchor Anchor
+}
+
+const (
+	dayMillis = 24 * 60 * 60 * 1000
+	firstYear = 1700
+	lastYear  = 2199
+)
+
+// Open reports whether the stamp's meaning depends on an Order.
+func (s Stamp) Open() bool { return s.orders != 0 }
+
+// Allows reports whether the stamp is a real date in the given order.
+func (s Stamp) Allows(order Order) bool { return s.orders == 0 || s.orders&(1<<order) != 0 }
+
+// Clock returns the stamp's clock reading in Unix milliseconds, as if it were in UTC.
+func (s Stamp) Clock(order Order) int64 {
+	if !s.Open() {
+		return s.clock
+	}
+	return midnight(s.date(order)) + s.clock
+}
+
+// Numbers returns the date of an open stamp in the order it was written.
+func (s Stamp) Numbers() string { return fmt.Sprintf("%02d/%02d/%02d", s.first, s.second, s.last) }
+
+// HasTimeOfDay reports whether the stamp is past midnight.
+func (s Stamp) HasTimeOfDay() bool { return s.clock%dayMillis != 0 }
+
+func (s Stamp) date(order Order) (year, month, day int) {
+	switch order {
+	case DayFirst:
+		return fullYear(int(s.last)), int(s.second), int(s.first)
+	case MonthFirst:
+		return fullYear(int(s.last)), int(s.first), int(s.second)
+	default:
+		return fullYear(int(s.first)), int(s.second), int(s.last)
+	}
+}
+
+// fullYear puts a two-digit year between 1950 and 2049.
+func fullYear(year int) int {
+	switch {
+	case year < 50:
+		return year + 2000
+	case year < 100:
+		return year + 1900
+	}
+	return year
+}
+
+var monthLengths = [...]int{0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+func realDate(year, month, day int) bool {
+	if year < firstYear || year > lastYear || month < 1 || month > 12 || day < 1 || day > monthLengths[month] {
+		return false
+	}
+	return month != 2 || day < 29 || (year%4 == 0 && (year%100 != 0 || year%400 == 0))
+}
+
+func midnight(year, month, day int) int64 {
+	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).UnixMilli()
+}

@@ -1,0 +1,140 @@
+// Package pricefile reads the price files that traders export, and keeps them as file:NAME.
+//
+// It knows no exporter by name. A sample from the top of a file gives its layout
+// (sample.go, layout.go), every line is then parsed in one pass (scan.go), and
+// what needs the whole file comes last: day order, zone, sorting and the checks
+// on the values. Whatever stays in doubt is put to the trader as a ChoiceError.
+package pricefile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"wick/internal/market"
+	"wick/internal/market/pricefile/barfile"
+)
+
+// Venue is the part before the colon in the symbol of a price file.
+const Venue = "file"
+
+// scanShare is the part of the progress that reading the text stands for.
+const scanShare = 0.9
+
+// Read reads a price file, or several as one series, and keeps nothing. The
+// symbol is named after the first file. Where a file can be read in more than
+// one way the error is a *ChoiceError.
+func Read(ctx context.Context, paths []string, options Options) (market.Series, Report, error) {
+	content, report, err := read(ctx, paths, options)
+	if err != nil {
+		return market.Series{}, Report{}, err
+	}
+	options.progress(1)
+	return seriesOf(nameOf(paths[0]), content), report, nil
+}
+
+func (o Options) progress(fraction float64) {
+	if o.Progress != nil {
+		o.Progress(fraction)
+	}
+}
+
+func read(ctx context.Context, paths []string, options Options) (barfile.Content, Report, error) {
+	var none barfile.Content
+	options, err := options.checked()
+	if err != nil {
+		return none, Report{}, err
+	}
+	files, unread, err := scanAll(ctx, paths, options)
+	if err != nil {
+		return none, Report{}, err
+	}
+	if err := settleDayOrders(files, options.DayOrder); err != nil {
+		return none, Report{}, err
+	}
+
+	report := Report{Zone: cmp.Or(options.Zone, time.UTC), Unread: unread}
+	var offsets []offsetChange
+	for _, f := range files {
+		offsets = append(offsets, f.settleTimes(report.Zone)...)
+	}
+	// UTC stamps say nothing of where the market is, so the trader's zone may label them.
+	if slices.ContainsFunc(offsets, func(change offsetChange) bool { return change.seconds != 0 }) {
+		report.Zone = zoneOfOffsets(offsets)
+	}
+	bars, err := joiner{files, options.Duplicates, &report}.join()
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return none, Report{}, err
+	}
+
+	report.Bars = bars.Len()
+	report.First, report.Last = time.UnixMilli(bars.Time[0]).In(report.Zone), time.UnixMilli(bars.Time[bars.Len()-1]).In(report.Zone)
+	report.Gaps, report.LongestGap = findGaps(bars.Time, report.Interval, report.Zone)
+	for _, f := range files {
+		f.report.Ticker, f.report.Decimal = f.symbol, Point
+		if f.layout.mark == ',' {
+			f.report.Decimal = Comma
+		}
+		report.Files = append(report.Files, f.report)
+	}
+	return barfile.Content{Bars: bars, Description: barfile.Description{
+		Title: files[0].symbol, Interval: report.Interval, Digits: findDigits(&bars), Zone: barfile.ZoneOf(report.Zone, report.Last),
+	}}, report, nil
+}
+
+func scanAll(ctx context.Context, paths []string, options Options) (files []*file, unread []string, err error) {
+	if len(paths) == 0 {
+		return nil, nil, errors.New("no price file was named")
+	}
+	var set sourceSet
+	defer set.close()
+	for _, path := range paths {
+		if err := set.add(path); err != nil {
+			return nil, nil, err
+		}
+	}
+	total, done, room := 1.0, 0.0, MaxRows
+	for _, src := range set.sources {
+		total += float64(src.size)
+	}
+	for i, src := range set.sources {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		progress := func(fraction float64) { options.progress(scanShare * (done + fraction*float64(src.size)) / total) }
+		f, err := scanFile(ctx, src, i, room, options, progress)
+		if err != nil {
+			return nil, nil, inFile(src.name, err)
+		}
+		progress(1)
+		files, done, room = append(files, f), done+float64(src.size), room-f.report.Rows
+	}
+	return files, set.unread, nil
+}
+
+// inFile names the file in an error. A question gets the name itself, because the window shows it alone.
+func inFile(name string, err error) error {
+	if choice, ok := errors.AsType[*ChoiceError](err); ok {
+		choice.Question = name + ": " + choice.Question
+		return choice
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// seriesOf wraps bars as a series that is as old as its last bar.
+func seriesOf(name string, content barfile.Content) market.Series {
+	instrument := market.Instrument{
+		Symbol: market.Symbol(Venue + ":" + name), Title: content.Title, Source: "File",
+		Digits: content.Digits, Zone: content.Zone.Location(), Intervals: []market.Interval{content.Interval},
+	}
+	for _, standard := range market.Intervals {
+		if standard.Duration() > content.Interval.Duration() {
+			instrument.Intervals = append(instrument.Intervals, standard)
+		}
+	}
+	end := content.Interval.Add(content.Bars.Time[content.Bars.Len()-1], 1)
+	return market.NewSeries(instrument, content.Interval, content.Bars, time.UnixMilli(end).UTC())
+}
