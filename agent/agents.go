@@ -2,11 +2,9 @@ package agent
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,7 +16,6 @@ import (
 	"wick/assets"
 	"wick/internal/spelling"
 	"wick/internal/store"
-	"wick/variables"
 )
 
 // DefaultAgent answers unless another is named or pinned.
@@ -62,23 +59,35 @@ func (r Roster) All() []Definition {
 	}
 	files, _ := os.ReadDir(filepath.Join(r.Folder, "agents")) // most folders have none
 	for _, file := range files {
-		if name, isAgent := strings.CutSuffix(file.Name(), ".toml"); isAgent && !strings.HasPrefix(name, ".") {
-			agents = append(agents, r.read(name, agents))
+		if match := agentFile.FindStringSubmatch(file.Name()); match != nil {
+			agents = append(agents, readAgent(match[1], filepath.Join(r.Folder, "agents", file.Name()), agents))
 		}
 	}
 	for i := range agents {
-		prompt, err := store.ReadText(r.promptPath(agents[i].Name))
-		if !errors.Is(err, fs.ErrNotExist) {
-			agents[i].Prompt, agents[i].Edited, agents[i].Err = prompt, true, cmp.Or(agents[i].Err, err)
+		path := r.promptPath(agents[i].Name)
+		prompt, err := store.ReadText(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
 		}
+		if err == nil && strings.TrimSpace(prompt) == "" {
+			err = errEmptyPrompt
+		}
+		if err != nil {
+			agents[i].Err = cmp.Or(agents[i].Err, fmt.Errorf("%s: %w", path, err))
+		}
+		agents[i].Prompt, agents[i].Edited = prompt, true
 	}
 	return agents
 }
 
-var agentName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+var (
+	// Notepad adds .txt unasked.
+	agentFile = regexp.MustCompile(`(?i)^([^.].*)\.toml(\.txt)?$`)
+	agentName = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+)
 
-func (r Roster) read(name string, others []Definition) Definition {
-	definition, path := Definition{Name: name}, filepath.Join(r.Folder, "agents", name+".toml")
+func readAgent(name, path string, others []Definition) Definition {
+	definition := Definition{Name: name}
 	text, err := store.ReadText(path)
 	var found toml.MetaData
 	if err == nil {
@@ -123,8 +132,14 @@ func namesOf(agents []Definition) (names []string) {
 	return names
 }
 
+// promptPath returns the file that replaces an agent's prompt, in whatever case it was saved.
 func (r Roster) promptPath(agent string) string {
-	return filepath.Join(r.Folder, "prompts", strings.ToLower(agent)+".md")
+	folder, name := filepath.Join(r.Folder, "prompts"), strings.ToLower(agent)+".md"
+	files, _ := os.ReadDir(folder) // most folders have none
+	if i := slices.IndexFunc(files, func(file fs.DirEntry) bool { return strings.EqualFold(file.Name(), name) }); i >= 0 {
+		name = files[i].Name()
+	}
+	return filepath.Join(folder, name)
 }
 
 // SavePrompt replaces an agent's prompt, leaving the original to go back to.
@@ -140,25 +155,10 @@ func (r Roster) ResetPrompt(agent string) error {
 	return nil
 }
 
-// variablesOf returns the registry that an agent's prompt is resolved in.
-func (a *Assistant) variablesOf(agent Definition) *variables.Registry {
-	var own []variables.Definition
-	if agent.Name == "Chart" {
-		own = append(own, variables.Definition{Name: "command-ids", Resolve: func(context.Context, *variables.Request) (variables.Value, error) {
-			return variables.Value{Text: a.Commands.Usage()}, nil
-		}})
+// whitelist returns the only tools that the agent may use, or nil for all. Reading the chat's own context is always allowed.
+func (d Definition) whitelist() []string {
+	if d.Tools == nil {
+		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(agent.Variables)) {
-		own = append(own, variables.Definition{Name: name, Resolve: func(ctx context.Context, request *variables.Request) (variables.Value, error) {
-			text, err := variables.Replace(agent.Variables[name], variables.ParseTemplate(agent.Variables[name]), func(marker variables.Marker) (string, error) {
-				if marker.Sign != '#' {
-					return marker.Name, nil
-				}
-				value, err := request.Use(ctx, marker.Name, marker.Arg)
-				return value.Text, err
-			})
-			return variables.Value{Text: text}, err
-		}})
-	}
-	return a.Variables.With(own...)
+	return slices.Concat(d.Tools, d.ExtraTools, contextTools)
 }

@@ -3,7 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -116,7 +116,7 @@ func ExtraTools(extra ...tools.Tool) Option {
 // Check replaces CheckReply as the test of the cheap model's reply.
 func Check(check func(reply string) error) Option { return func(o *callOptions) { o.check = check } }
 
-// NewTool makes a tool of a function that changes nothing. The fields of In give its schema, and Out must encode as a JSON object.
+// NewTool makes a tool of a function that changes nothing. The fields of In give its schema, and Out is sent as JSON.
 func NewTool[In, Out any](name, description string, run func(context.Context, In) (Out, error)) tools.Tool {
 	return tools.New(name, tools.Read, description, func(ctx context.Context, _ *tools.Env, in In) (tools.Result, error) {
 		out, err := run(ctx, in)
@@ -140,20 +140,20 @@ func collect(prompt string, options []Option) (callOptions, []llm.Message) {
 func (c *Client) WithTools(ctx context.Context, prompt string, options ...Option) (Answer, error) {
 	o, messages := collect(prompt, options)
 	if o.rounds < 0 || o.rounds > MaxRounds {
-		return Answer{}, errors.New("the round limit runs from 1 to 50")
+		return Answer{}, fmt.Errorf("the round limit runs from 1 to %d", MaxRounds)
 	}
 	// There is no chart and no chat here, so their tools are left out.
 	builtin := slices.DeleteFunc(tools.Builtin(), func(tool tools.Tool) bool {
 		return tool.Kind != tools.Read || slices.Contains([]string{"get_chart_state", tools.ListContextName, tools.ResolveContextName}, tool.Name)
 	})
-	dispatcher, err := (&tools.Dispatcher{Tools: builtin}).Narrow(o.whitelist, o.extra...)
+	dispatcher, err := narrow(&tools.Dispatcher{Tools: builtin}, o.whitelist, o.extra...)
 	if err != nil {
 		return Answer{}, err
 	}
 	settings := c.models.Settings()
 	l := loop{
 		models: c.models, tally: &meter{}, model: cmp.Or(o.model, settings.MainModel()), rounds: cmp.Or(o.rounds, settings.Rounds),
-		dispatcher: dispatcher, opening: messages, turn: &Turn{Agent: "Client"}, publish: func() {},
+		dispatcher: dispatcher, standing: o.whitelist, opening: messages, turn: &Turn{Agent: "Client"}, publish: func() {},
 		env: &tools.Env{Scope: &scope.Scope{Agent: "Client", Symbol: market.Symbol(c.symbol), Interval: market.Hour, Zone: time.UTC, Now: time.Now, Market: chartless{c.feed}}},
 	}
 	err = l.run(ctx)

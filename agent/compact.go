@@ -16,16 +16,43 @@ func (c *Chat) opening(prompt string, turn *Turn, promptHasChips bool) []llm.Mes
 	}
 	messages, sent := []llm.Message{{Role: llm.System, Text: prompt}}, map[string]bool{}
 	for _, earlier := range c.Turns[c.Summarised:] {
-		messages = append(append(messages, earlier.question(sent)), earlier.replies()...)
-		// Some chat templates refuse two user messages in a row, or one straight after a tool's.
-		if messages[len(messages)-1].Role != llm.Assistant {
-			messages = append(messages, llm.Message{Role: llm.Assistant, Text: "(No answer was given.)"})
-		}
+		messages = closed(append(append(messages, earlier.question(sent)), earlier.replies()...))
 	}
 	for _, chip := range turn.Chips {
 		sent[chip.ID] = sent[chip.ID] || promptHasChips && chip.Image == nil
 	}
 	return append(messages, turn.question(sent))
+}
+
+// closed readies messages for the user's next. Some chat templates refuse that after another, or straight after a tool's.
+func closed(messages []llm.Message) []llm.Message {
+	if messages[len(messages)-1].Role == llm.Assistant {
+		return messages
+	}
+	return append(messages, llm.Message{Role: llm.Assistant, Text: "(No answer was given.)"})
+}
+
+// shortResult is the size, in tokens, up to which a tool's result is never left out.
+const shortResult = 300
+
+// makeRoom drops long tool results from a request, oldest first, until it fits, and reports whether it dropped any.
+// Those that the model has not read yet stay.
+func makeRoom(request llm.Request, room int) (dropped bool) {
+	const gone = `{"note":"left out to make room; call the tool again if you need it"}`
+	unread := 0
+	for i, message := range request.Messages {
+		if len(message.Calls) > 0 {
+			unread = i
+		}
+	}
+	excess := requestTokens(request) - room
+	for i := 0; i < unread && excess > 0; i++ {
+		message := &request.Messages[i]
+		if size := variables.Tokens(message.Text); message.Role == llm.ToolResult && size > shortResult {
+			message.Text, excess, dropped = gone, excess-size+variables.Tokens(gone), true
+		}
+	}
+	return dropped
 }
 
 // compact has the cheap model summarise the oldest turns once the history is over its budget.
@@ -59,6 +86,6 @@ func (a *answering) compact(ctx context.Context, budget int) error {
 		}
 		chat.Summary, chat.Summarised = summary, end
 	}
-	a.turn.Notes = append(a.turn.Notes, fmt.Sprintf("To fit, the first %d messages were sent as a summary.", 2*chat.Summarised))
+	a.turn.note("To fit, the first %d messages were sent as a summary.", 2*chat.Summarised)
 	return nil
 }

@@ -22,6 +22,8 @@ func (c *Chat) Markdown(zone *time.Location) string {
 		fmt.Fprintf(&text, "\n## %s\n\n%s\n", cmp.Or(turn.Agent, "Wick"), cmp.Or(turn.Answer(), turn.brief()))
 		if turn.Error != "" && turn.Answer() != "" {
 			fmt.Fprintf(&text, "\nFailed: %s\n", turn.Error)
+		} else if turn.State == Stopped {
+			text.WriteString("\nStopped before the end.\n")
 		}
 		var notes []string
 		for _, source := range turn.sources(position)[1:] {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
@@ -36,7 +35,7 @@ type Models struct {
 	// Key returns a secret for a host, or an error that wraps secrets.ErrNotFound.
 	Key      func(ctx context.Context, name, host string) (string, error)
 	Spending Spending
-	// Now is in the trader's zone, whose midnight starts the day of the cap.
+	// Now is in the zone whose midnight starts the day of the cap.
 	Now func() time.Time
 }
 
@@ -54,6 +53,8 @@ type meter struct {
 	Cost
 	network  llm.Doer
 	requests []json.RawMessage
+	// accepted means that the server took on the latest request, and so may bill it.
+	accepted bool
 }
 
 // Do implements llm.Doer. The key is in a header, so it never reaches a receipt.
@@ -63,7 +64,9 @@ func (m *meter) Do(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	request.Body, m.requests = io.NopCloser(bytes.NewReader(body)), append(m.requests, body)
-	return m.network.Do(request)
+	response, err := m.network.Do(request)
+	m.accepted = err == nil && response.StatusCode == http.StatusOK
+	return response, err
 }
 
 // KeyFor returns the key of the server in the settings, or "" if it needs none.
@@ -103,24 +106,31 @@ func (m *Models) complete(ctx context.Context, tally *meter, request llm.Request
 	if request.Model == "" {
 		return llm.Reply{}, fmt.Errorf("%w: choose one of %s's models in Settings", ErrNotConnected, settings.Endpoint().Name)
 	}
-	spent, _, err := m.SpentToday(ctx)
-	if limit := decimal.NewFromFloat(settings.DailyCapUSD); err == nil && settings.Paid() && spent.GreaterThanOrEqual(limit) {
-		err = &capError{spent, limit}
+	paid := settings.Paid() && !strings.HasSuffix(request.Model, ":free")
+	if paid {
+		if err := m.checkCap(ctx, settings); err != nil {
+			return llm.Reply{}, err
+		}
 	}
-	if err != nil {
-		return llm.Reply{}, err
-	}
-	tally.network = m.Network
+	tally.network, tally.accepted = m.Network, false
 	request.MaxTokens = min(llm.DefaultMaxTokens, settings.contextTokens()/4)
 	reply, err := llm.New(tally, settings.Endpoint(), key).Complete(ctx, request)
 	reply.Model = cmp.Or(reply.Model, request.Model)
 
-	cost := costOf(settings, request, reply, err)
+	cost := costOf(settings, request, reply, paid && tally.accepted)
 	tally.Cost = Cost{tally.PromptTokens + cost.PromptTokens, tally.CompletionTokens + cost.CompletionTokens, tally.USD.Add(cost.USD), tally.Estimated || cost.Estimated}
 	if cost.USD.IsPositive() {
 		err = cmp.Or(err, m.Spending.Spend(ctx, m.Now(), reply.Model, cost.USD, cost.Estimated))
 	}
 	return reply, err
+}
+
+func (m *Models) checkCap(ctx context.Context, settings Settings) error {
+	spent, _, err := m.SpentToday(ctx)
+	if limit := decimal.NewFromFloat(settings.DailyCapUSD); err == nil && spent.GreaterThanOrEqual(limit) {
+		return &capError{spent, limit}
+	}
+	return cmp.Or(ctx.Err(), err)
 }
 
 type capError struct{ spent, limit decimal.Decimal }
@@ -130,19 +140,24 @@ func (e *capError) Error() string {
 		e.spent.StringFixed(2), e.limit.StringFixed(2))
 }
 
-func costOf(settings Settings, request llm.Request, reply llm.Reply, failure error) Cost {
+func costOf(settings Settings, request llm.Request, reply llm.Reply, billed bool) Cost {
 	cost := Cost{PromptTokens: reply.Usage.PromptTokens, CompletionTokens: reply.Usage.CompletionTokens}
-	switch refused := failure != nil && reply.Text == "" && cost.PromptTokens == 0; {
+	switch {
 	case reply.Usage.CostUSD != nil:
 		cost.USD = decimal.NewFromFloat(max(*reply.Usage.CostUSD, 0))
-	case settings.Paid() && !refused:
+	case billed:
 		// A stream that was stopped or cut reports no usage, yet is billed.
-		cost.PromptTokens = cmp.Or(cost.PromptTokens, tokensOf(request.Messages))
+		cost.PromptTokens = cmp.Or(cost.PromptTokens, requestTokens(request))
 		cost.CompletionTokens = cmp.Or(cost.CompletionTokens, variables.Tokens(reply.Text))
 		perMillion := float64(cost.PromptTokens)*settings.InputPrice + float64(cost.CompletionTokens)*settings.OutputPrice
 		cost.USD, cost.Estimated = decimal.NewFromFloat(perMillion).Shift(-6), true
 	}
 	return cost
+}
+
+func requestTokens(request llm.Request) int {
+	schemas, _ := json.Marshal(request.Tools) // one that cannot be encoded fails when it is sent
+	return tokensOf(request.Messages) + variables.Tokens(string(schemas))
 }
 
 func tokensOf(messages []llm.Message) (tokens int) {
@@ -153,52 +168,4 @@ func tokensOf(messages []llm.Message) (tokens int) {
 		}
 	}
 	return tokens
-}
-
-var badOpening = regexp.MustCompile(`(?i)^\W*(i['’]?m (sorry|afraid|unable|not able)|i am (sorry|afraid|unable|not able)|i apologi[sz]e|sorry\b|` +
-	`(unfortunately,? )?i (can['’]?t|cannot|can not|won['’]t|will not)|as an ai\b|error\b|an error (has )?occurred)`)
-
-// CheckReply is the usual check of a cheap model's reply.
-func CheckReply(text string) error {
-	const longest = 20_000
-	switch text = strings.TrimSpace(text); {
-	case text == "":
-		return errors.New("it was empty")
-	case len(text) > longest:
-		return errors.New("it was far too long")
-	case badOpening.MatchString(text):
-		return fmt.Errorf("it began with a refusal or an error: %.80q", text)
-	}
-	return nil
-}
-
-// cheapFirst asks the cheap model (that of the settings if ""), and the main one if that reply fails its check and fallback is on.
-func (m *Models) cheapFirst(ctx context.Context, tally *meter, cheap string, messages []llm.Message, check func(string) error) (llm.Reply, error) {
-	settings := m.Settings()
-	reply, err := m.complete(ctx, tally, llm.Request{Model: cmp.Or(cheap, settings.CheapModel()), Messages: messages})
-	if err == nil {
-		if err = check(reply.Text); err == nil && reply.Truncated() {
-			err = errors.New("it was cut off")
-		}
-		if err != nil {
-			err = fmt.Errorf("the reply of %s failed its check: %w; try the main model", reply.Model, err)
-		}
-	}
-	refusal, _ := errors.AsType[*llm.Error](err)
-	if err == nil || !settings.Fallback || ctx.Err() != nil || refusal != nil && refusal.KeyProblem() {
-		return reply, err
-	}
-	reply, err = m.complete(ctx, tally, llm.Request{Model: settings.MainModel(), Messages: messages})
-	if err == nil && strings.TrimSpace(reply.Text) == "" {
-		err = errEmptyAnswer
-	}
-	return reply, err
-}
-
-var errEmptyAnswer = errors.New("the model gave an empty answer; try again, or choose another model")
-
-// instruct runs a single turn on the cheap model first.
-func (m *Models) instruct(ctx context.Context, tally *meter, instruction, text string, check func(string) error) (string, error) {
-	reply, err := m.cheapFirst(ctx, tally, "", []llm.Message{{Role: llm.System, Text: instruction}, {Role: llm.User, Text: text}}, check)
-	return strings.TrimSpace(reply.Text), err
 }

@@ -97,6 +97,9 @@ func (a *Assistant) Prepare(ctx context.Context, sc *scope.Scope, draft Draft) (
 	if err != nil {
 		return nil, err
 	}
+	if turn.Agent != "" && markers[0].Sign == '@' && markers[0].Start == 0 {
+		text = strings.TrimLeft(text, ",:") // as in "@Chart, add RSI"
+	}
 	turn.Text, turn.Chips = strings.TrimSpace(text), variables.Plan(chips, a.Models.Settings().ChipBudget())
 	agent, err := a.Roster.Find(cmp.Or(turn.Agent, draft.Agent, DefaultAgent))
 	turn.Agent = agent.Name
@@ -110,7 +113,23 @@ func (a *Assistant) Prepare(ctx context.Context, sc *scope.Scope, draft Draft) (
 	case size > room:
 		return nil, fmt.Errorf("the message is about %d tokens and only %d fit; shorten it, or raise the context size in Settings", size, room)
 	}
+	if err := a.checkWanted(agent, turn.Wanted); err != nil {
+		return nil, err
+	}
 	return turn, nil
+}
+
+// checkWanted refuses a tool that the message names and the model would not get.
+func (a *Assistant) checkWanted(agent Definition, wanted []string) error {
+	for _, name := range wanted {
+		if tool, _ := a.Tools.Find(name); a.Tools.Permission(tool) == tools.Off { // it was found before
+			return fmt.Errorf("%s is turned off; turn it on in Settings, or remove ~%[1]s", name)
+		}
+		if allowed := agent.whitelist(); allowed != nil && !slices.ContainsFunc(allowed, func(other string) bool { return spelling.Key(other) == spelling.Key(name) }) {
+			return fmt.Errorf("%s cannot use %s; ask another agent, or remove ~%[2]s", agent.Name, name)
+		}
+	}
+	return nil
 }
 
 // mention picks the first agent that is named. Other handles stay text, unless they look like a slip.
@@ -148,47 +167,4 @@ func (a *Assistant) commandCall(marker variables.Marker) (command.Call, error) {
 		return command.Call{}, fmt.Errorf("/%s: %w", found.ID, err)
 	}
 	return command.Call{ID: found.ID, Args: args}, nil
-}
-
-// prompt resolves an agent's template for a turn, and reports whether it placed the turn's chips itself.
-func (a *Assistant) prompt(ctx context.Context, env *variables.Env, agent Definition, turn *Turn) (text string, hasChips bool, err error) {
-	registry := a.variablesOf(agent)
-	resolution := registry.Begin(env)
-	text, err = variables.Replace(agent.Prompt, variables.ParseTemplate(agent.Prompt), func(marker variables.Marker) (string, error) {
-		written := agent.Prompt[marker.Start:marker.End]
-		if marker.Sign == '~' {
-			return turn.want(a.Tools, marker, written)
-		}
-		definition, err := registry.Find(marker.Name)
-		if err != nil && !marker.Braced {
-			return written, nil
-		}
-		hasChips = hasChips || definition.Name == "contextDetails"
-		value, err := resolution.Resolve(ctx, marker.Name, marker.Arg)
-		if value.Chip != nil { // a prompt has no chips, so the content goes in place
-			return variables.Plan([]variables.Chip{*value.Chip}, a.Models.Settings().ChipBudget())[0].Block(), err
-		}
-		return value.Text, err
-	})
-	if err != nil {
-		err = fmt.Errorf("the prompt of %s: %w", agent.Name, err)
-	}
-	return text, hasChips, err
-}
-
-// CheckPrompt returns the first unknown variable or tool in a prompt that is being edited.
-func (a *Assistant) CheckPrompt(agent Definition, prompt string) error {
-	if strings.TrimSpace(prompt) == "" {
-		return errors.New("the prompt is empty; write one, or reset it")
-	}
-	for _, marker := range variables.ParseTemplate(prompt) {
-		_, err := a.variablesOf(agent).Find(marker.Name)
-		if marker.Sign == '~' {
-			_, err = a.Tools.Find(marker.Name)
-		}
-		if err != nil && marker.Braced {
-			return err
-		}
-	}
-	return nil
 }

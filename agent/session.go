@@ -78,7 +78,7 @@ func (s *Session) Send(ctx context.Context, sc *scope.Scope, draft Draft) error 
 	if s.Chat().Busy() {
 		return errBusy
 	}
-	s.start(sc, turn, len(s.Chat().Turns), draft.Cheap)
+	s.start(*sc, turn, len(s.Chat().Turns), draft.Cheap)
 	return nil
 }
 
@@ -93,35 +93,28 @@ func (s *Session) Retry(sc *scope.Scope) error {
 	turn := turns[len(turns)-1].clone()
 	turn.State, turn.Error, turn.NeedsSettings = Running, "", false
 	turn.Rounds = slices.DeleteFunc(turn.Rounds, func(round Round) bool { return len(round.Calls) == 0 })
-	// If the agent had moved the chart on, it goes on from there; otherwise from where the message was sent.
-	if len(turn.Rounds) == 0 || turn.Chart != sc.Chart {
-		sc.Chart, sc.Symbol, sc.Interval = turn.Chart, turn.Symbol, turn.Interval
-	}
-	s.start(sc, turn, len(turns)-1, false)
+	// The turn keeps its own scope, whatever the trader has opened since.
+	own, reached := *sc, cmp.Or(turn.Reached, Subject{turn.Symbol, turn.Interval})
+	own.Chart, own.Symbol, own.Interval = turn.Chart, reached.Symbol, reached.Interval
+	s.start(own, turn, len(turns)-1, false)
 	return nil
 }
 
-func (s *Session) start(sc *scope.Scope, turn *Turn, position int, cheap bool) {
+func (s *Session) start(sc scope.Scope, turn *Turn, position int, cheap bool) {
 	s.answering.Wait()
 	ctx, stop := context.WithCancel(s.life)
 	s.stop.Store(&stop)
-	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: sc, cheap: cheap, approve: s.options.Approve}
+	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve}
 	job.chat.Turns = job.chat.Turns[:position:position]
-	var savedCalls int
 	show := func() {
 		s.update(func(chat *Chat) {
 			chat.Turns = append(job.chat.Turns[:position:position], turn.clone())
 			chat.Summary, chat.Summarised, chat.Title = job.chat.Summary, job.chat.Summarised, cmp.Or(chat.Title, firstWords(turn.Typed))
 		})
 	}
-	job.loop = loop{models: s.assistant.Models, tally: &meter{Cost: turn.Cost}, turn: turn, publish: func() {
-		show()
-		// A change to the chart must keep its Undo even if Wick is killed before the answer ends.
-		if calls := slices.DeleteFunc(turn.Calls(), func(call Call) bool { return call.Change == nil }); len(calls) > savedCalls {
-			savedCalls = len(calls)
-			s.saveTurn(position, nil)
-		}
-	}}
+	// What a tool did must be on record, with its Undo, even if Wick is killed before the answer ends.
+	acted := func() { s.saveTurn(position, nil) }
+	job.loop = loop{models: s.assistant.Models, tally: &meter{Cost: turn.Cost}, turn: turn, publish: show, acted: acted}
 	if s.options.Attended {
 		job.approve = func(ctx context.Context, _ tools.Tool, _ string) bool { return s.awaitDecision(ctx, show) }
 	}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,8 +54,12 @@ type Turn struct {
 	Interval market.Interval `json:"interval"`
 	// Agent is "" for a /command.
 	Agent string `json:"agent,omitempty"`
-	// Wanted names the tools that the message asked for.
+	// Wanted names the tools that the message or the model asked for. They are offered for the rest of the chat.
 	Wanted []string `json:"wanted,omitempty"`
+	// Given holds the data that the agent's prompt brought in.
+	Given []trace.Source `json:"given,omitempty"`
+	// Reached is where the agent's own commands have moved the scope, and where Retry goes on from.
+	Reached Subject `json:"reached,omitzero"`
 
 	Rounds []Round `json:"rounds,omitempty"`
 	State  State   `json:"state"`
@@ -71,12 +74,20 @@ type Turn struct {
 	Took          time.Duration `json:"took"`
 }
 
+// Subject is a symbol at an interval.
+type Subject struct {
+	Symbol   market.Symbol   `json:"symbol"`
+	Interval market.Interval `json:"interval"`
+}
+
 // Round is one reply of the model, and the tool calls in it.
 type Round struct {
 	Text      string         `json:"text,omitempty"`
 	Reasoning *llm.Reasoning `json:"reasoning,omitempty"`
 	Calls     []Call         `json:"calls,omitempty"`
 	Figures   []trace.Figure `json:"figures,omitempty"`
+	// Free means that it only loaded tools, and so does not count toward the limit.
+	Free bool `json:"free,omitempty"`
 }
 
 // Call is a tool call and how it ended.
@@ -99,6 +110,13 @@ func (t *Turn) clone() *Turn {
 		copied.Rounds[i].Calls = slices.Clone(t.Rounds[i].Calls)
 	}
 	return &copied
+}
+
+// note tells the trader something once, however often the turn is retried.
+func (t *Turn) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(t.Notes, text) {
+		t.Notes = append(t.Notes, text)
+	}
 }
 
 // Answer returns all that the model wrote.
@@ -161,9 +179,6 @@ func (t *Turn) replies() (messages []llm.Message) {
 		reply := llm.Message{Role: llm.Assistant, Text: round.Text, Reasoning: round.Reasoning}
 		var results []llm.Message
 		for _, call := range round.Calls {
-			if !json.Valid([]byte(call.Arguments)) {
-				call.Arguments = "{}" // some servers refuse a history that holds broken JSON
-			}
 			if call.Result == "" {
 				call.Result = `{"error":"the call was interrupted"}`
 			}
@@ -189,6 +204,10 @@ func (t *Turn) sources(position int) []trace.Source {
 	sources := []trace.Source{{ID: fmt.Sprintf("%d", position), Label: "your message", Content: t.Text}}
 	for _, chip := range t.Chips {
 		sources = append(sources, trace.Source{ID: fmt.Sprintf("%d/%s", position, chip.ID), Label: chip.Label, Content: chip.Body()})
+	}
+	for i, given := range t.Given {
+		given.ID = fmt.Sprintf("%d/prompt-%d", position, i)
+		sources = append(sources, given)
 	}
 	for i, call := range t.Calls() {
 		if !call.Failed && call.Result != "" {

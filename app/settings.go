@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -66,6 +67,22 @@ func (s *Settings) check() (err error) {
 	return s.Model.Check()
 }
 
+// SettingNames lists the keys of settings.toml, those in a section as section.key.
+func SettingNames() []string { return keysOf(reflect.TypeFor[Settings](), "") }
+
+func keysOf(section reflect.Type, prefix string) (names []string) {
+	for field := range section.Fields() {
+		switch name := field.Tag.Get("toml"); {
+		case name == "":
+		case field.Type.Kind() == reflect.Struct:
+			names = append(names, keysOf(field.Type, prefix+name+".")...)
+		default:
+			names = append(names, prefix+name)
+		}
+	}
+	return names
+}
+
 func settingsPath(folder string) string { return filepath.Join(folder, "settings.toml") }
 
 func loadSettings(folder string) (*Settings, error) {
@@ -79,7 +96,7 @@ func loadSettings(folder string) (*Settings, error) {
 		found, err = toml.Decode(text, settings)
 	}
 	if err == nil && len(found.Undecoded()) > 0 {
-		err = fmt.Errorf("there is no setting %s", found.Undecoded()[0])
+		err = spelling.Unknown("setting", found.Undecoded()[0].String(), SettingNames())
 	}
 	if err == nil {
 		err = settings.check()
@@ -97,8 +114,12 @@ func (d *Desk) Settings() *Settings { return d.settings.Load() }
 func (d *Desk) ChangeSettings(change func(*Settings)) error {
 	d.changingSettings.Lock()
 	defer d.changingSettings.Unlock()
-	next := *d.Settings()
-	change(&next)
+	// Starting from the file keeps what was edited there while Wick ran.
+	next, err := loadSettings(d.Folder)
+	if err != nil {
+		return err
+	}
+	change(next)
 	if err := next.check(); err != nil {
 		return err
 	}
@@ -109,7 +130,7 @@ func (d *Desk) ChangeSettings(change func(*Settings)) error {
 	if err != nil {
 		return err
 	}
-	d.settings.Store(&next)
+	d.settings.Store(next)
 	d.Feed.SetExtendedHours(next.ExtendedHours)
 	d.changed.raise()
 	return nil

@@ -108,7 +108,7 @@ func (d *Dispatcher) Call(ctx context.Context, env *Env, name, arguments string)
 	result, err := d.call(ctx, env, name, arguments)
 	var encoded []byte
 	if err == nil {
-		encoded, err = json.Marshal(result.Value)
+		encoded, err = encodeObject(result.Value)
 	}
 	if len(encoded) > maxResultBytes {
 		err = fmt.Errorf("the result is over %d MB; ask for less", maxResultBytes>>20)
@@ -118,6 +118,15 @@ func (d *Dispatcher) Call(ctx context.Context, env *Env, name, arguments string)
 		return Failure(err)
 	}
 	return Outcome{Result: result, JSON: string(encoded)}
+}
+
+// encodeObject wraps any other value in an object, which is what models and scripts are promised.
+func encodeObject(value any) ([]byte, error) {
+	encoded, err := json.Marshal(value)
+	if err == nil && encoded[0] != '{' {
+		encoded = fmt.Appendf(nil, `{"result":%s}`, encoded)
+	}
+	return encoded, err
 }
 
 func (d *Dispatcher) call(ctx context.Context, env *Env, name, arguments string) (Result, error) {
@@ -175,6 +184,7 @@ func (d *Dispatcher) guard(ctx context.Context, tool Tool, env *Env, arguments s
 		// A change that is just being made must be reported, or it would have no Undo.
 		select {
 		case outcome = <-done:
+			*env.Scope = ownScope
 		case <-time.After(100 * time.Millisecond):
 			outcome.Err = limited.Err()
 		}

@@ -34,8 +34,12 @@ var getMarketData = New("get_market_data", Read, "How a symbol did over a period
 		if err != nil {
 			return Result{}, err
 		}
+		day := market.Day.Duration()
 		length, fallback := env.Now().Sub(start), market.Day
-		if length < 3*market.Day.Duration() {
+		switch {
+		case period == "ytd": // a file's last year may be further along than this one
+			length = 366 * day
+		case length < 3*day:
 			fallback = market.Hour
 		}
 		series, err := SeriesArgs{Symbol: args.Symbol}.load(ctx, env, fallback, func(i market.Interval) int { return int(length/i.Duration()) + 3 })
@@ -66,7 +70,11 @@ func periodStart(period string, end time.Time) (time.Time, error) {
 	if match := periodPattern.FindStringSubmatch(period); match != nil {
 		count, _ := strconv.Atoi(match[1])
 		step := map[byte][3]int{'d': {0, 0, 1}, 'w': {0, 0, 7}, 'm': {0, 1, 0}, 'y': {1, 0, 0}}[match[2][0]]
-		if start := end.AddDate(-count*step[0], -count*step[1], -count*step[2]); end.Year()-start.Year() <= maxYears {
+		start := end.AddDate(-count*step[0], -count*step[1], -count*step[2])
+		if step[2] == 0 && start.Day() != end.Day() { // a month before 31 March is the end of February
+			start = start.AddDate(0, 0, -start.Day())
+		}
+		if end.Year()-start.Year() <= maxYears {
 			return start, nil
 		}
 	}

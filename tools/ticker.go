@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"math"
 
 	"wick/charts/readout"
 	"wick/internal/market"
@@ -31,14 +32,16 @@ var getTicker = New("get_ticker", Read, "Current price, with 24-hour change, hig
 		if err != nil {
 			return Result{}, err
 		}
-		percent := ticker.ChangePercent()
+		change, percent := ticker.Last-ticker.Reference, ticker.ChangePercent()
+		if math.IsNaN(percent) { // the venue gave no earlier price
+			change = percent
+		}
 		return Result{
 			Summary: "Read the price of " + instrument.Symbol.Name(),
 			Value: tickerResult{
 				Header: readout.NewHeader(instrument, "24h", ticker.At), Price: market.Number(ticker.Last),
-				// Without a reference the percentage is NaN, and the change must be missing too.
-				Change: readout.Round(ticker.Last-ticker.Reference+0*percent, instrument.Digits), ChangePercent: readout.Round(percent, 3),
-				High: market.Number(ticker.High), Low: market.Number(ticker.Low), Volume: readout.Round(ticker.Volume, 8),
+				Change: readout.Round(change, instrument.Digits), ChangePercent: readout.Round(percent, 3),
+				High: market.Number(ticker.High), Low: market.Number(ticker.Low), Volume: readout.Volume(ticker.Volume),
 			},
 		}, nil
 	})

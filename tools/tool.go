@@ -53,6 +53,8 @@ type Result struct {
 	Summary string
 	// Change undoes what a chart tool did.
 	Change *command.Change
+	// Loaded names the rare tools to offer from now on.
+	Loaded []string
 }
 
 // New defines a tool whose arguments are the fields of A. The dispatcher has checked them before run is called.

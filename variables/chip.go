@@ -43,7 +43,7 @@ func (c *Chip) complete(definition Definition, request *Request) {
 		c.Label += " · simulated"
 	}
 	sum := sha256.Sum256(append([]byte(c.Content), c.Image...))
-	c.ID = c.Variable + "-" + hex.EncodeToString(sum[:3])
+	c.ID = c.Variable + "-" + hex.EncodeToString(sum[:5])
 }
 
 // SameThing reports whether two chips show the same thing, though perhaps at different times.

@@ -2,19 +2,17 @@ package variables
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"slices"
 )
 
 // Tokens estimates the size of text for a model. Digits and punctuation cost far more than words.
-func Tokens(text string) int {
-	tenths := 0
+func Tokens(text string) int { return (tenthsOf(text) + 9) / 10 }
+
+// tenthsOf is Tokens in tenths of a token, which add up without rounding.
+func tenthsOf(text string) (tenths int) {
 	for i := range len(text) {
 		switch char := text[i]; {
-		case char|0x20 >= 'a' && char|0x20 <= 'z':
-			tenths += 2
-		case char == ' ':
+		case char|0x20 >= 'a' && char|0x20 <= 'z', char == ' ':
 			tenths += 2
 		case char >= '0' && char <= '9':
 			tenths += 8
@@ -22,7 +20,7 @@ func Tokens(text string) int {
 			tenths += 6
 		}
 	}
-	return (tenths + 9) / 10
+	return tenths
 }
 
 // ImageTokens is about what a chart's picture costs.
@@ -81,30 +79,4 @@ func Plan(chips []Chip, budget int) []Delivery {
 		}
 	}
 	return deliveries
-}
-
-// Parts cuts a chip's content into JSON objects of about a budget of tokens each. Nothing is left out.
-func (c *Chip) Parts(budget int) []string {
-	count := (Tokens(c.Content) + budget - 1) / max(budget, 1)
-	if count <= 1 {
-		return []string{c.Content}
-	}
-	var object map[string]json.RawMessage
-	var rows []json.RawMessage
-	var parts []string
-	if json.Unmarshal([]byte(c.Content), &object) == nil && json.Unmarshal(object["rows"], &rows) == nil && len(rows) > 0 {
-		for chunk := range slices.Chunk(rows, (len(rows)+count-1)/count) {
-			part := maps.Clone(object)
-			if part["rows"] = json.RawMessage(encode(chunk)); &chunk[len(chunk)-1] != &rows[len(rows)-1] {
-				delete(part, "last_row_still_forming")
-			}
-			parts = append(parts, encode(part))
-		}
-		return parts
-	}
-	letters := []rune(c.Content)
-	for chunk := range slices.Chunk(letters, (len(letters)+count-1)/count) {
-		parts = append(parts, encode(map[string]string{"text": string(chunk)}))
-	}
-	return parts
 }

@@ -19,17 +19,24 @@ type Marker struct {
 	Braced bool
 }
 
-const name = `[A-Za-z][\w-]*`
+const (
+	name   = `[A-Za-z][\w-]*`
+	code   = "(?s:```.*?```)|`[^`\n]*`"
+	escape = `\\[#~@{]`
+	// The groups are a placeholder's name and argument, a braced tool's name, and a bare marker's sign and name.
+	markerForms = `\{\{\{?\s*(` + name + `)\s*(?::\s*([^{}]*?))?\s*\}\}\}?` +
+		`|~\{\s*(` + name + `)\s*\}` +
+		`|([#~@])(` + name + `)`
+)
 
 var (
 	commandLine = regexp.MustCompile(`(?s)^\s*/(` + name + `)(?:\s+(.*))?$`)
-	// Code spans and escaped signs match first, and so hide the markers inside them.
-	markerPattern = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|\\\\[#~@{]" +
-		`|\{\{\{?\s*(` + name + `)\s*(?::\s*([^{}]*?))?\s*\}\}\}?` +
-		`|~\{\s*(` + name + `)\s*\}` +
-		`|([#~@])(` + name + `)`)
-	argumentPattern = regexp.MustCompile(`^:(?:"([^"]*)"|“([^”]*)”|(\S+))`)
-	hexColor        = regexp.MustCompile(`^[0-9a-fA-F]{6}$`)
+	// Code and escaped signs match first, and so hide the markers inside them.
+	markerPattern   = regexp.MustCompile(code + `|` + escape + `|` + markerForms)
+	inCodePattern   = regexp.MustCompile(markerForms)
+	escapePattern   = regexp.MustCompile(code + `|` + escape)
+	argumentPattern = regexp.MustCompile(`^:(?:"([^"]*)"|“([^“”]*)”|(\S+))`)
+	hexColor        = regexp.MustCompile(`^([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$`)
 )
 
 // ParseMessage returns the markers of a chat message. One that starts with a slash is a single command.
@@ -49,37 +56,51 @@ func parse(text string, template bool) (markers []Marker) {
 		if found == nil {
 			break
 		}
-		group := func(i int) string {
-			if found[2*i] < 0 {
-				return ""
-			}
-			return text[at+found[2*i] : at+found[2*i+1]]
-		}
-		marker := Marker{Start: at + found[0], End: at + found[1]}
-		switch sign := group(4); {
-		case group(1) != "" && template:
-			marker.Sign, marker.Name, marker.Arg, marker.Braced = '#', group(1), strings.Trim(group(2), `"`), true
-		case group(3) != "":
-			marker.Sign, marker.Name, marker.Braced = '~', group(3), true
-		case sign == "" || !startsWord(text[:marker.Start]):
-		case sign == "#" && !hexColor.MatchString(group(5)):
-			marker.Sign, marker.Name = '#', group(5)
-			marker.takeArgument(text)
-		case sign != "#" && !template:
-			marker.Sign, marker.Name = sign[0], group(5)
-		}
-		if marker.Sign != 0 {
+		marker := markerAt(text, at, found, template)
+		switch {
+		case marker.Sign != 0:
 			markers = append(markers, marker)
+		case template && text[marker.Start] == '`':
+			// Prompts often put a placeholder in a code block, so there code hides only the bare markers.
+			for _, found := range inCodePattern.FindAllStringSubmatchIndex(text[marker.Start:marker.End], -1) {
+				if inner := markerAt(text[:marker.End], marker.Start, found, true); inner.Braced {
+					markers = append(markers, inner)
+				}
+			}
 		}
 		at = marker.End
 	}
 	return markers
 }
 
+// markerAt reads a match that was found in text[at:]. Its Sign is 0 if it is only text.
+func markerAt(text string, at int, found []int, template bool) Marker {
+	group := func(i int) string {
+		if found[2*i] < 0 {
+			return ""
+		}
+		return text[at+found[2*i] : at+found[2*i+1]]
+	}
+	marker := Marker{Start: at + found[0], End: at + found[1]}
+	switch sign := group(4); {
+	case group(1) != "" && template:
+		marker.Sign, marker.Name, marker.Arg, marker.Braced = '#', group(1), strings.Trim(group(2), `"`), true
+	case group(3) != "":
+		marker.Sign, marker.Name, marker.Braced = '~', group(3), true
+	case sign == "" || !startsWord(text[:marker.Start]):
+	case sign == "#" && !hexColor.MatchString(group(5)):
+		marker.Sign, marker.Name = '#', group(5)
+		marker.takeArgument(text)
+	case sign != "#" && !template:
+		marker.Sign, marker.Name = sign[0], group(5)
+	}
+	return marker
+}
+
 // startsWord keeps e-mail addresses and the fragments of links as text.
 func startsWord(before string) bool {
 	last, size := utf8.DecodeLastRuneInString(before)
-	return size == 0 || unicode.IsSpace(last) || strings.ContainsRune(`(["“'`, last)
+	return size == 0 || unicode.IsSpace(last) || strings.ContainsRune(`(["“',;*—`, last)
 }
 
 func (m *Marker) takeArgument(text string) {
@@ -98,7 +119,7 @@ func (m *Marker) takeArgument(text string) {
 // withoutFinalPunctuation leaves the sentence its punctuation, but ema(21) its bracket.
 func withoutFinalPunctuation(argument string) string {
 	for {
-		trimmed := strings.TrimRight(argument, `.,;:!?"”']`)
+		trimmed := strings.TrimRight(argument, `.,;:!?"”'’]*…`)
 		if strings.HasSuffix(trimmed, ")") && strings.Count(trimmed, ")") > strings.Count(trimmed, "(") {
 			trimmed = trimmed[:len(trimmed)-1]
 		}
@@ -114,13 +135,18 @@ func Write(name, arg string) string {
 	switch {
 	case arg == "":
 		return "#" + name
-	case strings.ContainsFunc(arg, unicode.IsSpace) || withoutFinalPunctuation(arg) != arg:
+	case strings.Contains(arg, `"`):
+		return "#" + name + ":“" + arg + "”"
+	case strings.HasPrefix(arg, "“") || strings.ContainsFunc(arg, unicode.IsSpace) || withoutFinalPunctuation(arg) != arg:
 		return "#" + name + `:"` + arg + `"`
 	}
 	return "#" + name + ":" + arg
 }
 
-var unescape = strings.NewReplacer(`\#`, "#", `\~`, "~", `\@`, "@", `\{`, "{")
+// unescape drops the backslash before a sign, except in code.
+func unescape(text string) string {
+	return escapePattern.ReplaceAllStringFunc(text, func(found string) string { return strings.TrimPrefix(found, `\`) })
+}
 
 // Replace returns text with each marker replaced by what value gives. What it gives is never scanned again.
 func Replace(text string, markers []Marker, value func(Marker) (string, error)) (string, error) {
@@ -131,10 +157,10 @@ func Replace(text string, markers []Marker, value func(Marker) (string, error)) 
 		if err != nil {
 			return "", err
 		}
-		result.WriteString(unescape.Replace(text[at:marker.Start]))
+		result.WriteString(unescape(text[at:marker.Start]))
 		result.WriteString(replacement)
 		at = marker.End
 	}
-	result.WriteString(unescape.Replace(text[at:]))
+	result.WriteString(unescape(text[at:]))
 	return result.String(), nil
 }

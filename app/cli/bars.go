@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"wick/charts/readout"
 	"wick/internal/analysis/indicator"
 	"wick/internal/market"
+	"wick/internal/market/feed"
 	"wick/internal/market/pricefile"
 	"wick/internal/scope"
 )
@@ -34,8 +34,8 @@ func (s *selection) addFlags(cmd *cobra.Command, usual string) {
 
 // load returns the selected bars, after enough history to settle the indicators. A last of 0 becomes usual, or for a file usualInFile.
 func (p *Program) load(cmd *cobra.Command, desk *app.Desk, s *selection, sources []string, usual, usualInFile int) (*market.Series, error) {
-	if cmd.Flags().Changed("last") && s.last < 1 {
-		return nil, errors.New("--last must be at least 1")
+	if cmd.Flags().Changed("last") && (s.last < 1 || s.last > feed.MaxBars) {
+		return nil, fmt.Errorf("--last runs from 1 to %d", feed.MaxBars)
 	}
 	for _, typed := range s.indicators {
 		spec, err := indicator.Parse(typed)
@@ -62,7 +62,7 @@ func (p *Program) load(cmd *cobra.Command, desk *app.Desk, s *selection, sources
 	if err != nil {
 		return nil, err
 	}
-	count := readout.BarsFor(s.last, interval, desk.Now().UnixMilli(), s.specs...)
+	count := min(readout.BarsFor(s.last, interval, desk.Now().UnixMilli(), s.specs...), feed.MaxBars)
 	if isFile {
 		count = wholeFile
 	}
@@ -70,6 +70,8 @@ func (p *Program) load(cmd *cobra.Command, desk *app.Desk, s *selection, sources
 	switch age := desk.Now().Sub(series.AsOf); {
 	case err == nil && series.Len() == 0:
 		err = fmt.Errorf("%s has no %s bars for %s; try another interval", instrument.Source, interval, instrument.Symbol.Name())
+	case err == nil && isFile && series.Len() == wholeFile:
+		p.say(fmt.Sprintf("A series holds at most %d bars, so any older ones are left out.", wholeFile))
 	case err == nil && !isFile && age > time.Minute:
 		p.say(fmt.Sprintf("These bars are %s old.", market.Age(age)))
 	}
@@ -79,7 +81,7 @@ func (p *Program) load(cmd *cobra.Command, desk *app.Desk, s *selection, sources
 	return &series, err
 }
 
-const wholeFile = pricefile.MaxRows
+const wholeFile = feed.MaxBars
 
 func (p *Program) barsCommand() *cobra.Command {
 	var s selection
@@ -106,7 +108,7 @@ func (p *Program) barsCommand() *cobra.Command {
 				if err := out.Write(series, from, series.Closed); err != nil {
 					return err
 				}
-				return p.follow(cmd.Context(), desk, out, series, s.specs)
+				return p.follow(cmd.Context(), desk, out, series)
 			})
 		},
 	}
@@ -115,12 +117,17 @@ func (p *Program) barsCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *Program) follow(ctx context.Context, desk *app.Desk, out *readout.CSV, history *market.Series, specs []indicator.Spec) error {
+func (p *Program) follow(ctx context.Context, desk *app.Desk, out *readout.CSV, history *market.Series) error {
 	printed := history.TimeAt(0) - 1
 	if history.Closed > 0 {
 		printed = history.TimeAt(history.Closed - 1)
 	}
-	warmup := readout.BarsFor(0, history.Interval, desk.Now().UnixMilli(), specs...)
+	// New bars join the history that was printed, so that running totals such as OBV carry on from it.
+	var bars market.Bars
+	for i := range history.Closed {
+		bars.Append(history.At(i))
+	}
+	epoch := market.NewEpoch()
 	watch := desk.Feed.Watch(history.Instrument.Symbol, history.Interval)
 	defer watch.Close()
 	for state := market.Live; ; {
@@ -139,10 +146,16 @@ func (p *Program) follow(ctx context.Context, desk *app.Desk, out *readout.CSV, 
 		}
 		switch next := series.Index(printed) + 1; {
 		case series.Len() == 0 || status.State == market.Loading || status.State == market.Offline: // cached bars may yet be restated
-		case next <= warmup && !status.Complete: // a gap, or too little to settle the indicators
+		case next == 0 && !status.Complete: // more bars were missed than the watch holds
 			watch.LoadOlder()
 		case next < series.Closed:
-			if err := out.Write(&series, next, series.Closed); err != nil {
+			from := bars.Len()
+			for i := next; i < series.Closed; i++ {
+				bars.Append(series.At(i))
+			}
+			joined := market.NewSeries(series.Instrument, series.Interval, bars, series.AsOf)
+			joined.Epoch = epoch // it only grows, so indicators advance instead of starting again
+			if err := out.Write(&joined, from, joined.Len()); err != nil {
 				return err
 			}
 			printed = series.TimeAt(series.Closed - 1)

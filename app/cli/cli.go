@@ -52,7 +52,7 @@ func (p *Program) Run(ctx context.Context, args []string) int {
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
-	case errors.Is(err, context.Canceled):
+	case ctx.Err() != nil || errors.Is(err, context.Canceled):
 		p.say("wick: interrupted")
 		return 130
 	default:

@@ -47,7 +47,10 @@ func (p *Program) renderCommand() *cobra.Command {
 				if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, new(paint.Painter).Paint(scene, frame)); err != nil {
 					return err
 				}
-				return os.WriteFile(path, encoded.Bytes(), 0o666)
+				if err := os.WriteFile(path, encoded.Bytes(), 0o666); err != nil {
+					return fmt.Errorf("cannot write the picture (%w); give -o a path in a folder that you can write to", err)
+				}
+				return nil
 			})
 		},
 	}

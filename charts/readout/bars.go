@@ -4,6 +4,7 @@ package readout
 
 import (
 	"math"
+	"strconv"
 	"time"
 
 	"wick/internal/analysis/indicator"
@@ -47,6 +48,12 @@ func Round(value float64, digits int) market.Number {
 	return market.Number(market.Instrument{Digits: digits}.Round(value)) + 0
 }
 
+// Volume drops the noise that adding up volumes leaves, and keeps the smallest one whole.
+func Volume(volume float64) market.Number {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(volume, 'g', 14, 64), 64) // it reads what it writes
+	return market.Number(rounded)
+}
+
 // Value rounds an indicator's value to two decimals more than the chart shows.
 func Value(series *market.Series, spec indicator.Spec, value float64) market.Number {
 	if spec.Definition().Unit == indicator.Price {
@@ -71,7 +78,7 @@ func BarAt(series *market.Series, i int) Bar {
 	bar := series.At(i)
 	return Bar{
 		Stamp(series, bar.Time), market.Number(bar.Open), market.Number(bar.High), market.Number(bar.Low),
-		market.Number(bar.Close), Round(bar.Volume, 8), i == series.Len()-1 && i >= series.Closed,
+		market.Number(bar.Close), Volume(bar.Volume), i == series.Len()-1 && i >= series.Closed,
 	}
 }
 
@@ -144,7 +151,7 @@ func Summarise(series *market.Series, from, to int) Summary {
 		High:   Extreme{market.Number(whole.High), Stamp(series, highAt)},
 		Low:    Extreme{market.Number(whole.Low), Stamp(series, lowAt)},
 		Change: Round(change, series.Instrument.Digits), ChangePercent: Round(change/math.Abs(whole.Open)*100, 2),
-		Volume: Round(whole.Volume, 4),
+		Volume: Volume(whole.Volume),
 	}
 }
 

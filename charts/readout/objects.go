@@ -61,7 +61,7 @@ func IndicatorOver(series *market.Series, spec indicator.Spec, from, to int) Ind
 		result.Latest = map[string]market.Number{"point_of_control": price(profile.PointOfControl), "value_area_low": price(profile.ValueLow), "value_area_high": price(profile.ValueHigh)}
 		result.Columns = []string{"low", "high", "volume"}
 		for _, row := range profile.Rows {
-			result.Rows = append(result.Rows, []any{price(row.Low), price(row.High), Round(row.Volume(), 4)})
+			result.Rows = append(result.Rows, []any{price(row.Low), price(row.High), Volume(row.Volume())})
 		}
 		return result
 	}
