@@ -103,6 +103,9 @@ func (s *Session) Open(ctx context.Context, id string) error {
 
 // List returns the saved chats that hold the search text, newest first.
 func (s *Session) List(ctx context.Context, search string) ([]store.ChatEntry, error) {
+	if !s.Chat().Busy() {
+		s.Wait() // an answer that has just ended may still be on its way to the disk
+	}
 	return s.store.Chats(ctx, search)
 }
 

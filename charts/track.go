@@ -14,7 +14,7 @@ type Track struct {
 }
 
 const (
-	fanBits = 3
+	fanBits = 4
 	fan     = 1 << fanBits
 )
 

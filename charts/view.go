@@ -76,7 +76,7 @@ func (v View) Pan(series *market.Series, bars float64) View {
 func (v View) Zoom(series *market.Series, factor, across float64) View {
 	right, before := v.Right(series), v.Bars
 	// Zooming out stops soon after everything loaded is in sight; older history then raises the limit.
-	limit := min(max(2*float64(series.Len()), before, 2*DefaultView.Bars), MaxBars)
+	limit := min(max(1.25*float64(series.Len()), before, 2*DefaultView.Bars), MaxBars)
 	v.Bars = min(max(before*factor, MinBars), limit)
 	return v.withRight(series, right+(1-across)*(v.Bars-before))
 }

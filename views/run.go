@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"fyne.io/fyne/v2"
 
@@ -33,6 +34,8 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 		return showFailure(ctx, newApp, errors.Join(err, desk.Close()))
 	}
 	fyneApp := start(newApp, desk.Settings().Theme)
+	// Most of the heap is price columns, which hold no pointers, so collecting often is cheap and halves the memory.
+	fyneApp.Lifecycle().SetOnStarted(func() { debug.SetGCPercent(20) })
 	window := NewWindow(desk, fyneApp.NewWindow("Wick"), fyne.Do, saved)
 	window.Launch(launch)
 	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()

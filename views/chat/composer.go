@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image/color"
 	"path"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"wick/agent"
 	"wick/charts"
@@ -51,7 +48,7 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 		problem: kit.Hidden(kit.Note("").In(look.Bad)), size: kit.Label("").In(look.Muted).Sized(look.Small), model: kit.Label("").In(look.Muted).Sized(12).Shrinkable(),
 	}
 	c.entry = kit.NewTextArea("Ask, or type # for data, @ for agents, / for commands", c.rows)
-	c.entry.Text = draft.Text
+	c.entry.Text, c.entry.Frameless = draft.Text, true
 	c.completer = newCompleter(c)
 	c.entry.OnKey, c.entry.OnChanged = c.typedKey, func(string) { c.edited() }
 	c.entry.OnFocus = func(focused bool) {
@@ -60,26 +57,9 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 	c.send, c.agentButton = kit.NewButton(kit.Primary, "Send", c.sendOrStop), kit.NewButton(kit.Inline, "", c.chooseAgent)
 	c.agentButton.Tip = "Choose the agent that answers"
 	footer := kit.Margins(3, 0, 0, 0, kit.Row(4, c.agentButton, kit.Grow(c.model), c.size, kit.AtLeast(4, 0), c.send))
-	inner := kit.Column(0, kit.Margins(5, 4, 0, 0, c.chipRow), container.NewThemeOverride(c.entry, bare{}), footer)
+	inner := kit.Column(0, kit.Margins(5, 4, 0, 0, c.chipRow), c.entry, footer)
 	c.box = kit.Column(6, c.suggestions, c.problem, kit.Layers(c.frame, kit.Margins(4, 3, 8, 8, inner)))
 	return c
-}
-
-// bare is the current theme without a text field's own frame, since the composer draws one around it and the chips.
-type bare struct{ look.Theme }
-
-func (bare) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
-	if name == theme.ColorNameInputBackground || name == theme.ColorNameShadow {
-		return color.Transparent
-	}
-	return look.Color(name)
-}
-
-func (b bare) Size(name fyne.ThemeSizeName) float32 {
-	if name == theme.SizeNameInputBorder {
-		return 0
-	}
-	return b.Theme.Size(name)
 }
 
 func (c *composer) relayout() {

@@ -34,6 +34,7 @@ type turnView struct {
 
 type roundView struct {
 	text    *markdown.View
+	padded  fyne.CanvasObject
 	calls   []*callRow
 	figures []trace.Figure
 }
@@ -96,7 +97,7 @@ func (v *turnView) showRounds(turn *agent.Turn) {
 			view.mark(round.Figures)
 		}
 		if strings.TrimSpace(round.Text) != "" {
-			v.replies.Objects = append(v.replies.Objects, kit.Pad(0, 2, view.text))
+			v.replies.Objects = append(v.replies.Objects, view.padded)
 		}
 		view.calls = view.calls[:min(len(view.calls), len(round.Calls))]
 		for j := range round.Calls {
@@ -111,6 +112,7 @@ func (v *turnView) showRounds(turn *agent.Turn) {
 
 func (v *turnView) newRound() *roundView {
 	round := &roundView{text: v.panel.newText()}
+	round.padded = kit.Pad(0, 2, round.text)
 	round.text.OnMark = func(i int, at fyne.Position) { v.panel.showFigure(round.figures[i], at) }
 	return round
 }

@@ -15,7 +15,9 @@ type Entry struct {
 	OnKey func(fyne.KeyName) bool
 	// OnFocus may be nil.
 	OnFocus func(focused bool)
-	shifts  int
+	// Frameless leaves out the background and border, for an owner that draws its own.
+	Frameless bool
+	shifts    int
 }
 
 // NewEntry returns a field of one line.
@@ -33,6 +35,24 @@ func NewTextArea(placeholder string, rows int) *Entry {
 	e.MultiLine, e.Wrapping = true, fyne.TextWrapWord
 	e.SetMinRowsVisible(rows)
 	return e
+}
+
+// CreateRenderer implements fyne.Widget.
+func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
+	return entryRenderer{e.Entry.CreateRenderer(), e}
+}
+
+// A theme of its own could hide the frame too, but Fyne would load every font again for it.
+type entryRenderer struct {
+	fyne.WidgetRenderer
+	entry *Entry
+}
+
+func (r entryRenderer) Objects() []fyne.CanvasObject {
+	if r.entry.Frameless {
+		return r.WidgetRenderer.Objects()[2:]
+	}
+	return r.WidgetRenderer.Objects()
 }
 
 // TypedKey implements fyne.Focusable.

@@ -194,7 +194,8 @@ func (f *flow) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 // Refresh would also regenerate every picture in it.
 func Relayout(object fyne.CanvasObject) {
 	parent, isContainer := object.(*fyne.Container)
-	if !isContainer || !parent.Visible() || parent.Layout == nil {
+	// One that has no size yet is laid out when it gets one; text would otherwise be wrapped to no width first.
+	if !isContainer || !parent.Visible() || parent.Layout == nil || parent.Size().IsZero() {
 		return
 	}
 	for _, child := range parent.Objects {
