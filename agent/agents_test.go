@@ -88,7 +88,7 @@ func TestABrokenAgentFileSpoilsOnlyItself(t *testing.T) {
 func TestMistakesInsideAnAgentAreNamedAndCostNothing(t *testing.T) {
 	desk := apptest.Open(t)
 	for content, want := range map[string]string{
-		"prompt = '{{todya}} {{curentPrice}}'":                         "unknown variable #todya",
+		"prompt = '{{todya}}'":                                         "did you mean #today",
 		"prompt = '{{command-ids}}'":                                   "unknown variable",
 		"prompt = 'Hi'\ntools = ['get_tickr']":                         "did you mean get_ticker",
 		"prompt = 'Hi'\nextra_tools = ['get_tickr']":                   "did you mean get_ticker",

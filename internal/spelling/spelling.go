@@ -36,20 +36,22 @@ func Unknown(kind, typed string, known []string) error {
 	return fmt.Errorf("unknown %s %.60q; use one of: %s", kind, typed, strings.Join(known, ", "))
 }
 
-// distance counts the insertions, deletions and replacements between two names.
+// distance counts the insertions, deletions, replacements and swaps of neighbours between two names.
 func distance(a, b string) int {
-	row := make([]int, len(b)+1)
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range len(a) {
-		diagonal := row[0]
+		older, previous, row = previous, row, older
 		row[0] = i + 1
 		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
+			row[j+1] = min(previous[j], previous[j+1], row[j]) + 1
+			if a[i] == b[j] {
+				row[j+1] = previous[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
 		}
 	}
 	return row[len(b)]
