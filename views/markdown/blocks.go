@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
 )
 
 const bullet = "•"
@@ -16,6 +17,9 @@ const bullet = "•"
 // converter flattens goldmark's tree into blocks.
 type converter struct {
 	source  []byte
+	skip    int // bytes at the start of source that are not in the text
+	base    int // turns an offset in source into one in the text
+	marks   []numberedMark
 	blocks  []block
 	margins []margin
 	// onBlock is called before a node's blocks are added, with its number if it is a list item.
@@ -35,9 +39,9 @@ func (c *converter) addChildren(parent ast.Node) {
 		case *ast.Heading:
 			c.add(block{kind: headingBlock, level: node.Level, spans: c.spans(node, style{bold: true})})
 		case *ast.FencedCodeBlock:
-			c.add(block{kind: codeBlock, code: c.code(node), language: printable(string(node.Language(c.source)))})
+			c.add(block{kind: codeBlock, lines: c.code(node), language: printable(string(node.Language(c.source)))})
 		case *ast.CodeBlock:
-			c.add(block{kind: codeBlock, code: c.code(node)})
+			c.add(block{kind: codeBlock, lines: c.code(node)})
 		case *gfm.Table:
 			c.add(block{kind: tableBlock, table: c.table(node)})
 		case *ast.ThematicBreak:
@@ -79,14 +83,19 @@ func (c *converter) add(next block) {
 	}
 }
 
-func (c *converter) code(node ast.Node) string {
-	var code strings.Builder
+func (c *converter) code(node ast.Node) (lines []string) {
 	for i := range node.Lines().Len() {
-		line := node.Lines().At(i)
-		// What is copied holds nothing that was not shown.
-		code.WriteString(printable(string(line.Value(c.source))))
+		lines = append(lines, c.codeLine(node.Lines().At(i)))
 	}
-	return strings.TrimRight(code.String(), "\n")
+	for len(lines) > 0 && lines[len(lines)-1] == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+// codeLine drops what cannot be shown, so that it cannot be copied either.
+func (c *converter) codeLine(line text.Segment) string {
+	return strings.TrimRight(printable(string(line.Value(c.source))), "\n")
 }
 
 var alignments = map[gfm.Alignment]fyne.TextAlign{

@@ -26,7 +26,7 @@ func outline(text string) string {
 		lines = append(lines, prefix+map[blockKind]string{
 			paragraphBlock: styled(b.spans),
 			headingBlock:   fmt.Sprintf("h%d %s", b.level, plainText(b.spans)),
-			codeBlock:      fmt.Sprintf("code %s %q", b.language, b.code),
+			codeBlock:      fmt.Sprintf("code %s %q", b.language, strings.Join(b.lines, "\n")),
 			tableBlock:     fmt.Sprintf("table %q", b.table.tabSeparated()),
 			ruleBlock:      "rule",
 		}[b.kind])
@@ -37,9 +37,9 @@ func outline(text string) string {
 func styled(spans []span) string {
 	var w wrapper
 	w.put(0, spans)
-	w.endLine()
+	w.endLine("")
 	var out string
-	for _, run := range w.lines[0] {
+	for _, run := range w.lines[0].runs {
 		marks := run.link
 		for i, on := range []bool{run.bold, run.italic, run.struck, run.code, run.muted} {
 			if on {
@@ -78,6 +78,7 @@ func TestMarkup(t *testing.T) {
 		"3. a\n3. b\n   - c\n\n     d\n-":     "3. a\n4. b\n  • c\n    d\n• ",
 		"> a\n> > b\n> - c":                   "> a\n> > b\n> • c",
 		"```go\n\ta *b*\n\nc\n```\n    d":     `code go "\ta *b*\n\nc"` + "\n" + `code  "d"`,
+		"a\n|b|\n|-|\n---":                    "a\ntable \"b\"\nrule",
 		"```\nstill open":                     `code  "still open"`,
 		"a|b\n-|-\n`x\\|y`|**2**|lost\n3\\|":  `table "a\tb\nx|y\t2\n3\\\t"`,
 

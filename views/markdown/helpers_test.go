@@ -104,7 +104,7 @@ func rightEdge(object fyne.CanvasObject) float32 { return object.Position().X + 
 // describe lists everything that a view puts on the canvas.
 func describe(view *View) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, view.MinSize())
+	fmt.Fprintln(&out, view.MinSize(), view.page.plainText())
 	for _, object := range objectsOf[fyne.CanvasObject](view) {
 		fmt.Fprint(&out, object.Position(), object.Size())
 		switch object := object.(type) {
@@ -115,7 +115,9 @@ func describe(view *View) string {
 		case *linkArea:
 			fmt.Fprintln(&out, "link", object.address)
 		case *copyButton:
-			fmt.Fprintln(&out, "copy", object.text)
+			fmt.Fprintln(&out, "copy", view.document.blocks[object.block].copied())
+		case *markArea:
+			fmt.Fprintln(&out, "mark", object.index)
 		}
 	}
 	return out.String()

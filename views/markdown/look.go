@@ -12,6 +12,7 @@ import (
 type look struct {
 	textSize, radius                   float32
 	text, muted, link, border, surface color.NRGBA
+	warning, selection                 color.NRGBA
 	fonts                              [4]string
 }
 
@@ -21,13 +22,15 @@ func lookOf(view *View) look {
 		return color.NRGBAModel.Convert(current.Color(name, variant)).(color.NRGBA)
 	}
 	look := look{
-		textSize: current.Size(theme.SizeNameText),
-		radius:   current.Size(theme.SizeNameInputRadius),
-		text:     colour(theme.ColorNameForeground),
-		muted:    colour(theme.ColorNamePlaceHolder),
-		link:     colour(theme.ColorNameHyperlink),
-		border:   colour(theme.ColorNameSeparator),
-		surface:  colour(theme.ColorNameInputBackground),
+		textSize:  current.Size(theme.SizeNameText),
+		radius:    current.Size(theme.SizeNameInputRadius),
+		text:      colour(theme.ColorNameForeground),
+		muted:     colour(theme.ColorNamePlaceHolder),
+		link:      colour(theme.ColorNameHyperlink),
+		border:    colour(theme.ColorNameSeparator),
+		warning:   colour(theme.ColorNameWarning),
+		selection: colour(theme.ColorNameSelection),
+		surface:   colour(theme.ColorNameInputBackground),
 	}
 	for i, style := range []fyne.TextStyle{{}, {Bold: true}, {Italic: true}, {Monospace: true}} {
 		if font := current.Font(style); font != nil {
@@ -54,12 +57,17 @@ func (l look) smallSize() float32 { return l.em(0.92) }
 
 func (l look) colourOf(style style) color.NRGBA {
 	switch {
-	case style.link != "":
+	case style.link != "", style.mark.number > 0 && style.mark.Style != Missing:
 		return l.link
 	case style.muted:
 		return l.muted
 	}
 	return l.text
+}
+
+func (l look) underline() color.NRGBA {
+	l.link.A /= 2
+	return l.link
 }
 
 // face is a font at one size.

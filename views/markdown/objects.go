@@ -10,24 +10,31 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// realize makes the objects from first on match the page's items. It reuses
+// realize makes the objects from first on, and the grown one, match the page's items. It reuses
 // them where it can, since Fyne holds on to a discarded object for a minute.
-func (v *View) realize(first int) {
+func (v *View) realize(first, grown int) {
 	old := v.objects
+	if grown >= 0 {
+		v.objectFor(v.page.items[grown], old[grown])
+	}
 	v.objects = old[:first]
 	for i, item := range v.page.items[first:] {
 		var object fyne.CanvasObject
 		if first+i < len(old) {
 			object = old[first+i]
 		}
-		object = v.objectFor(item, object)
-		object.Move(item.position)
-		object.Resize(item.size)
-		v.objects = append(v.objects, object)
+		v.objects = append(v.objects, v.objectFor(item, object))
 	}
 }
 
 func (v *View) objectFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
+	object := v.styledFor(item, old)
+	object.Move(item.position)
+	object.Resize(item.size)
+	return object
+}
+
+func (v *View) styledFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
 	switch item.kind {
 	case textItem:
 		text := reuse[canvas.Text](old)
@@ -45,11 +52,15 @@ func (v *View) objectFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
 		link.ExtendBaseWidget(link)
 		link.view, link.address = v, item.text
 		return link
+	case markItem:
+		mark := reuse[markArea](old)
+		mark.ExtendBaseWidget(mark)
+		mark.view, mark.index = v, item.index
+		return mark
 	default:
 		button := reuse[copyButton](old)
 		button.ExtendBaseWidget(button)
-		button.view = v
-		button.setText(item.text)
+		button.view, button.block = v, item.index
 		return button
 	}
 }
@@ -61,15 +72,34 @@ func reuse[T any](old any) *T {
 	return new(T)
 }
 
-// linkArea lies unseen over a link's text.
-type linkArea struct {
-	widget.BaseWidget
-	view    *View
-	address string
+// unseen is a widget that only takes input.
+type unseen struct{ widget.BaseWidget }
+
+func (*unseen) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(&fyne.Container{})
 }
 
-func (l *linkArea) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(&fyne.Container{})
+// markArea lies over a mark's text.
+type markArea struct {
+	unseen
+	view  *View
+	index int
+}
+
+func (m *markArea) Cursor() desktop.Cursor                 { return desktop.PointerCursor }
+func (m *markArea) TappedSecondary(event *fyne.PointEvent) { m.view.TappedSecondary(event) }
+
+func (m *markArea) Tapped(event *fyne.PointEvent) {
+	if m.view.OnMark != nil {
+		m.view.OnMark(m.index, event.AbsolutePosition)
+	}
+}
+
+// linkArea lies over a link's text.
+type linkArea struct {
+	unseen
+	view    *View
+	address string
 }
 
 func (l *linkArea) Cursor() desktop.Cursor { return desktop.PointerCursor }
@@ -83,19 +113,18 @@ func (l *linkArea) Tapped(*fyne.PointEvent) {
 // TappedSecondary shows the address and offers to copy it.
 func (l *linkArea) TappedSecondary(event *fyne.PointEvent) {
 	const maxShown = 80
-	address, shown := l.address, []rune(l.address)
+	shown := []rune(l.address)
 	if len(shown) > maxShown {
 		shown = append(shown[:maxShown], '…')
 	}
-	menu := fyne.NewMenu("", fyne.NewMenuItem("Copy "+string(shown), func() { l.view.copy(address) }))
-	widget.ShowPopUpMenuAtPosition(menu, fyne.CurrentApp().Driver().CanvasForObject(l.view), event.AbsolutePosition)
+	l.view.offerCopy("Copy "+string(shown), l.address, event)
 }
 
 // copyButton is a quiet icon that becomes a tick once tapped, until the pointer leaves.
 type copyButton struct {
 	widget.BaseWidget
 	view            *View
-	text            string
+	block           int
 	hovered, copied bool
 }
 
@@ -115,20 +144,13 @@ func (b *copyButton) icon() fyne.Resource {
 	return theme.NewColoredResource(icon, colour)
 }
 
-func (b *copyButton) setText(text string) {
-	if b.copied && text != b.text {
-		b.show(b.hovered, false)
-	}
-	b.text = text
-}
-
 func (b *copyButton) show(hovered, copied bool) {
 	b.hovered, b.copied = hovered, copied
 	b.Refresh()
 }
 
 func (b *copyButton) Tapped(*fyne.PointEvent) {
-	b.view.copy(b.text)
+	b.view.copy(b.view.document.blocks[b.block].copied())
 	b.show(b.hovered, true)
 }
 

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -21,6 +22,7 @@ type span struct {
 type style struct {
 	bold, italic, struck, code, muted bool
 	link                              string // a checked address
+	mark                              numberedMark
 }
 
 func plainText(spans []span) string {
@@ -37,44 +39,74 @@ func (c *converter) spans(parent ast.Node, outer style) []span {
 
 func (c *converter) appendSpans(spans []span, parent ast.Node, outer style) []span {
 	for node := range children(parent) {
-		inner := outer
-		switch node := node.(type) {
-		case *ast.Text:
-			spans = append(spans, span{c.text(node, outer.code), outer})
-		case *ast.AutoLink:
-			inner.link = cmp.Or(webAddress(string(node.URL(c.source))), outer.link)
-			spans = append(spans, span{printable(string(node.Label(c.source))), inner})
-		case *ast.Link:
-			spans = append(spans, c.link(node, outer)...)
-			continue
-		case *ast.Image:
-			inner.muted = true
-			if !node.HasChildren() {
-				spans = append(spans, span{"image", inner})
-			}
-		case *ast.CodeSpan:
-			inner.code = true
-		case *gfm.Strikethrough:
-			inner.struck = true
-		case *ast.Emphasis:
-			inner.italic = outer.italic || node.Level == 1
-			inner.bold = outer.bold || node.Level == 2
-		}
-		spans = c.appendSpans(spans, node, inner)
+		spans = c.appendNode(spans, node, outer)
 	}
 	return spans
 }
 
-func (c *converter) text(node *ast.Text, inCode bool) string {
-	text := string(node.Segment.Value(c.source))
-	if inCode {
-		return printable(strings.ReplaceAll(text, "\n", " "))
+func (c *converter) appendNode(spans []span, node ast.Node, outer style) []span {
+	inner := outer
+	switch node := node.(type) {
+	case *ast.Text:
+		return c.appendText(spans, node, outer)
+	case *ast.AutoLink:
+		inner.link = cmp.Or(webAddress(string(node.URL(c.source))), outer.link)
+		return append(spans, span{printable(string(node.Label(c.source))), inner})
+	case *ast.Link:
+		return append(spans, c.link(node, outer)...)
+	case *ast.Image:
+		inner.muted = true
+		if !node.HasChildren() {
+			return append(spans, span{"image", inner})
+		}
+	case *ast.CodeSpan:
+		inner.code = true
+	case *gfm.Strikethrough:
+		inner.struck = true
+	case *ast.Emphasis:
+		inner.italic = outer.italic || node.Level == 1
+		inner.bold = outer.bold || node.Level == 2
+	}
+	return c.appendSpans(spans, node, inner)
+}
+
+// appendText adds one span, or more where marks begin and end.
+func (c *converter) appendText(spans []span, node *ast.Text, style style) []span {
+	for start, stop := max(node.Segment.Start, c.skip), node.Segment.Stop; start < stop; {
+		end, marked := stop, style
+		if style.link == "" {
+			marked.mark, end = markAt(c.marks, c.base+start, c.base+stop)
+			end = c.wholeUpTo(start, end-c.base, stop)
+		}
+		text := string(c.source[start:end])
+		if style.code {
+			text = strings.ReplaceAll(text, "\n", " ")
+		} else {
+			text = decode(text)
+		}
+		spans, start = append(spans, span{printable(text), marked}), end
 	}
 	// In a chat a new line is meant as one.
-	if node.SoftLineBreak() || node.HardLineBreak() {
-		text += "\n"
+	if !style.code && (node.SoftLineBreak() || node.HardLineBreak()) {
+		spans = append(spans, span{"\n", style})
 	}
-	return printable(decode(text))
+	return spans
+}
+
+// wholeUpTo moves end forward, at most to stop, so that it splits no character or escape.
+func (c *converter) wholeUpTo(start, end, stop int) int {
+	if end == stop {
+		return end
+	}
+	for _, escape := range escapes.FindAllIndex(c.source[start:min(stop, end+maxEscapeBytes)], -1) {
+		if start+escape[0] < end {
+			end = max(end, start+escape[1])
+		}
+	}
+	for end < stop && !utf8.RuneStart(c.source[end]) {
+		end++
+	}
+	return end
 }
 
 // link follows a link's text with the host that it really leads to, since the text can lie.
@@ -105,6 +137,8 @@ func webAddress(raw string) string {
 	}
 	return printable(address.String())
 }
+
+const maxEscapeBytes = 35
 
 // An entity needs its semicolon, or the "&copy" in an address would change.
 var escapes = regexp.MustCompile(`\\[[:punct:]]|&#?[[:alnum:]]{1,32};`)

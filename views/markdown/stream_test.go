@@ -14,6 +14,7 @@ var tokens = rapid.SampledFrom([]string{
 	"\n", "\n", "\n", "\n\n", "\r\n", " ", "  ", "    ", "\t", "word", "two words", "64,246.43", "é", "\xc3", "\xa9",
 	"\n- ", "\n1. ", "\n7) ", "\n  - ", "\n> ", "\n# ", "\n```", "\n~~~", "\n---", "\n===", "\n|a|b|\n|-|-:|", "\n|1|2|",
 	"-", "*", "**", "_", "~~", "`", "|", "#", ">", "1", ".", ":", "\\", "&amp", ";", "[", "](http://a.example)", "!", "<b>",
+	" a b ", " c", "\n|1|a much wider cell|", "\n:-", " www.a.example", "<",
 })
 
 func TestStreamedViewEqualsAFreshOne(t *testing.T) {
@@ -64,6 +65,23 @@ func TestATokenCostsTheSameAtAnyLength(t *testing.T) {
 	}
 }
 
+func TestATokenCostsTheSameInsideALongBlock(t *testing.T) {
+	for start, unit := range map[string]string{"": "some **bold** snake_case words ", "```\n": "a line of code\n", "|a|b|\n|-|-|\n": "|one|**64,246.43**|\n"} {
+		allocations := func(repeats int) float64 {
+			text := start + strings.Repeat(unit, repeats)
+			view, end := viewOf(text, 300), len(text)
+			text += strings.Repeat(unit, 20)
+			return testing.AllocsPerRun(len(unit)*3, func() {
+				end += 3
+				view.SetText(text[:end])
+			})
+		}
+		if short, long := allocations(3), allocations(1000); long > short*1.5 {
+			t.Errorf("%q: %v allocations after 3 repeats, %v after 1000", unit, short, long)
+		}
+	}
+}
+
 func TestGrowthReusesObjects(t *testing.T) {
 	view := viewOf("```\none\ntwo", 300)
 	before := textNamed(t, view, "one")
@@ -78,6 +96,7 @@ func BenchmarkToken(b *testing.B) {
 	sentence := "Price holds near the **21 EMA** and the range high. "
 	for _, shape := range []struct{ name, start, unit string }{
 		{"reply", "", sample}, {"list", "", "- " + sentence + "\n"}, {"oneParagraph", "", sentence}, {"oneCodeBlock", "```\n", sentence + "\n"},
+		{"oneTable", "|Time|High|Low|\n|-|-:|-:|\n", "| 14 May 09:00 | **64,392.90** | 64,216.37 |\n"},
 	} {
 		for _, kilobytes := range []int{1, 64} {
 			b.Run(fmt.Sprintf("%s/%dKB", shape.name, kilobytes), func(b *testing.B) {

@@ -87,6 +87,10 @@ func (p underlinedHeadings) Open(parent ast.Node, reader text.Reader, context pa
 	if line, _ := reader.PeekLine(); len(bytes.TrimSpace(line)) < 3 {
 		return nil, parser.NoChildren
 	}
+	// Under a table, goldmark would make a heading of the text above the table, and move it below.
+	if above := context.LastOpenedBlock().Node; above != nil && ast.IsParagraph(above) && bytes.Contains(above.Lines().Value(reader.Source()), []byte("|")) {
+		return nil, parser.NoChildren
+	}
 	return p.BlockParser.Open(parent, reader, context)
 }
 

@@ -28,13 +28,18 @@ type View struct {
 
 	// OnLink is called when an http or https link is tapped. The view opens nothing itself.
 	OnLink func(url *url.URL)
-	// OnCopy receives code, a table as tab-separated text, or a link's address.
+	// OnMark is called when a mark is tapped, with its index in what SetMarks was given and the pointer's place in the window.
+	OnMark func(index int, at fyne.Position)
+	// OnSelect is called when the user has selected text, and with "" when that selection ends.
+	OnSelect func(text string)
+	// OnCopy receives a selection, code, a table as tab-separated text, or a link's address.
 	// If it is nil the text goes to the clipboard.
 	OnCopy func(text string)
 
-	document document
-	page     page
-	objects  []fyne.CanvasObject // one for each item of the page
+	document  document
+	page      page
+	objects   []fyne.CanvasObject // one for each item of the page
+	selection selection
 }
 
 // New returns an empty view.
@@ -45,7 +50,7 @@ func New() *View {
 }
 
 // SetText shows the whole text so far. If the text has only grown, the cost is
-// that of its last block: a paragraph, list item, quote, table or code block.
+// that of the new part, or of the list item or quote that it is in.
 func (v *View) SetText(markdown string) {
 	if markdown != v.document.text {
 		v.redraw(v.document.set(markdown))
@@ -65,21 +70,22 @@ func (v *View) CreateRenderer() fyne.WidgetRenderer {
 // containers refresh all their children for any reason.
 func (v *View) adapt() {
 	if v.page.look != lookOf(v) || v.page.width != v.width() {
-		v.redraw(0)
+		v.redraw(place{})
 	}
 }
 
-// redraw lays out the blocks from first on, or all of them if the width or theme has changed.
-func (v *View) redraw(first int) {
+// redraw lays out the document from first on, or all of it if the width or theme has changed.
+func (v *View) redraw(first place) {
 	look, width := lookOf(v), v.width()
 	restyled := look != v.page.look
 	if restyled || width != v.page.width {
-		v.page.look, v.page.width, first = look, width, 0
+		v.page.look, v.page.width, first = look, width, place{}
 	}
 	if restyled {
 		v.objects = nil // icons keep the colour that they were made with
 	}
 	v.realize(v.page.layOut(v.document.blocks, first))
+	v.keepSelection()
 	canvas.Refresh(v)
 }
 
@@ -101,8 +107,14 @@ func (v *View) copy(text string) {
 // renderer holds no state, since Fyne discards the renderers of hidden widgets.
 type renderer struct{ view *View }
 
-func (r renderer) Layout(fyne.Size)             { r.view.adapt() }
-func (r renderer) Refresh()                     { r.view.adapt(); canvas.Refresh(r.view) }
-func (r renderer) MinSize() fyne.Size           { return fyne.NewSize(minWidth, r.view.page.height) }
-func (r renderer) Objects() []fyne.CanvasObject { return r.view.objects }
-func (r renderer) Destroy()                     {}
+func (r renderer) Layout(fyne.Size)   { r.view.adapt() }
+func (r renderer) Refresh()           { r.view.adapt(); canvas.Refresh(r.view) }
+func (r renderer) MinSize() fyne.Size { return fyne.NewSize(minWidth, r.view.page.height) }
+func (r renderer) Destroy()           {}
+
+func (r renderer) Objects() []fyne.CanvasObject {
+	if selected := r.view.selection.objects; selected != nil {
+		return selected
+	}
+	return r.view.objects
+}

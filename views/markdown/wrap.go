@@ -10,7 +10,10 @@ import (
 const maxWordBytes = 400
 
 // line is one row of wrapped text, with neighbours of the same style joined.
-type line []span
+type line struct {
+	runs []span
+	end  string // the white space that its end stands for
+}
 
 // word is text that stays together if it can. Its style can change halfway, as in "**high**,".
 type word struct {
@@ -47,19 +50,15 @@ func words(spans []span) iter.Seq[word] {
 				}
 			}
 		}
-		flush(true)
+		flush(false)
 	}
 }
 
 // wrap breaks text into at least one line. Only a word wider than a whole line is split.
 func wrap(spans []span, size, width float32) []line {
 	w := wrapper{size: size, width: width}
-	for word := range words(spans) {
-		w.addWord(word)
-		if word.last {
-			w.endLine()
-		}
-	}
+	w.add(spans)
+	w.endLine("")
 	return w.lines
 }
 
@@ -68,6 +67,15 @@ type wrapper struct {
 	lines       []line
 	pieces      []span // of the current line
 	used        float32
+}
+
+func (w *wrapper) add(spans []span) {
+	for word := range words(spans) {
+		w.addWord(word)
+		if word.last {
+			w.endLine("\n")
+		}
+	}
 }
 
 func (w *wrapper) addWord(next word) {
@@ -80,14 +88,14 @@ func (w *wrapper) addWord(next word) {
 		w.put(space+length, next.space, next.parts)
 	case length <= w.width:
 		if len(w.pieces) > 0 {
-			w.endLine()
+			w.endLine(plainText(next.space))
 		}
 		w.put(length, next.parts)
 	default:
 		if w.used+space < w.width {
 			w.put(space, next.space)
 		} else {
-			w.endLine()
+			w.endLine(plainText(next.space))
 		}
 		w.addLetters(next.parts)
 	}
@@ -98,7 +106,7 @@ func (w *wrapper) addLetters(parts []span) {
 		for letter := range letters(part.text) {
 			length := faceOf(part.style, w.size).width(letter)
 			if w.used+length > w.width && len(w.pieces) > 0 {
-				w.endLine()
+				w.endLine("")
 			}
 			w.put(length, []span{{letter, part.style}})
 		}
@@ -112,8 +120,8 @@ func (w *wrapper) put(length float32, groups ...[]span) {
 	}
 }
 
-func (w *wrapper) endLine() {
-	var joined line
+func (w *wrapper) endLine(end string) {
+	var joined []span
 	for rest := w.pieces; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].style == rest[0].style {
@@ -121,7 +129,7 @@ func (w *wrapper) endLine() {
 		}
 		joined, rest = append(joined, span{plainText(rest[:n]), rest[0].style}), rest[n:]
 	}
-	w.lines, w.pieces, w.used = append(w.lines, joined), w.pieces[:0], 0
+	w.lines, w.pieces, w.used = append(w.lines, line{joined, end}), w.pieces[:0], 0
 }
 
 // letters splits text into characters, each with its accents and emoji joiners.
