@@ -15,9 +15,9 @@ var adx = Definition{
 		return wilderWarmup(a.length(0)) + wilderWarmup(a.length(1))
 	},
 	start: func(m *memory, a arguments) kernel {
-		mean := newWilder(a.length(0))
-		moves := keep(m, movement{lastHigh: gap, lastLow: gap, rises: mean, falls: mean})
-		strength := keep(m, direction{lastClose: gap, ranges: mean, index: newWilder(a.length(1))})
+		sum := newWilder(a.length(0))
+		moves := keep(m, movement{lastHigh: gap, lastLow: gap, rises: sum, falls: sum})
+		strength := keep(m, direction{lastClose: gap, ranges: sum, index: newWilder(a.length(1)), percent: 100 / a.factor(1)})
 		return func(r *run, out [][]float64) {
 			moves.run(r, out[1], out[2])
 			strength.run(r, out[0], out[1], out[2])
@@ -25,7 +25,7 @@ var adx = Definition{
 	},
 }
 
-// movement averages how far each bar reaches above or below the one before. Only the larger of the two counts.
+// movement sums how far each bar reaches above or below the one before. Only the larger of the two counts.
 type movement struct {
 	lastHigh, lastLow float64
 	rises, falls      wilder
@@ -55,10 +55,12 @@ func winner(a, b float64) (float64, float64) {
 	return math.Float64frombits(uint64(x & ((y - x) >> 63))), math.Float64frombits(uint64(y & ((x - y) >> 63)))
 }
 
-// direction turns average movements into percentages of the true range, and averages their imbalance.
+// direction turns summed movements into percentages of the true range, and averages their imbalance.
 type direction struct {
 	lastClose     float64
 	ranges, index wilder
+	// percent turns the index from a sum of fractions into a mean percentage.
+	percent float64
 }
 
 func (d *direction) run(r *run, dst, plus, minus []float64) {
@@ -71,7 +73,7 @@ func (d *direction) run(r *run, dst, plus, minus []float64) {
 		last = closes[i]
 		rise, fall, scale := plus[i], minus[i], ratio(100, span, 0)
 		plus[i], minus[i] = rise*scale, fall*scale
-		index, dst[i] = index.next(100 * ratio(math.Abs(rise-fall), rise+fall, 0))
+		index, dst[i] = index.next(d.percent * ratio(math.Abs(rise-fall), rise+fall, 0))
 	}
 	d.lastClose, d.ranges, d.index = last, ranges, index
 }

@@ -26,20 +26,24 @@ func trueRange(high, low, lastClose float64) float64 {
 // averageRange is the ATR. As in TradingView, the first bar counts with its own range.
 type averageRange struct {
 	lastClose float64
-	mean      wilder
+	ranges    wilder
+	share     float64
 }
 
-func newAverageRange(m *memory, n int) *averageRange { return keep(m, averageRange{gap, newWilder(n)}) }
+func newAverageRange(m *memory, n int) *averageRange {
+	return keep(m, averageRange{lastClose: gap, ranges: newWilder(n), share: 1 / float64(n)})
+}
 
 func (a *averageRange) run(r *run, dst []float64) {
-	last, mean := a.lastClose, a.mean
+	last, ranges, share := a.lastClose, a.ranges, a.share
 	if math.IsNaN(last) {
 		last = r.Low[0]
 	}
 	highs, lows, closes := r.High[:len(dst)], r.Low[:len(dst)], r.Close[:len(dst)]
 	for i := range dst {
-		mean, dst[i] = mean.next(trueRange(highs[i], lows[i], last))
-		last = closes[i]
+		var sum float64
+		ranges, sum = ranges.next(trueRange(highs[i], lows[i], last))
+		dst[i], last = sum*share, closes[i]
 	}
-	a.lastClose, a.mean = last, mean
+	a.lastClose, a.ranges = last, ranges
 }

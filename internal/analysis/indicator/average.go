@@ -15,7 +15,9 @@ type average struct {
 	origin, head float64
 }
 
-func newAverage(m *memory, n int) *average { return keep(m, average{slots: gaps(m, n), at: n}) }
+func newAverage(m *memory, n int) *average {
+	return keep(m, average{slots: gaps(m, n), at: m.phase(n)})
+}
 
 // run takes the next values in src and writes a result for each to dst, which may be src.
 func (a *average) run(dst, src []float64) {

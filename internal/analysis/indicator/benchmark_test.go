@@ -12,6 +12,7 @@ var benchmarked = []string{"sma", "ema", "rsi", "macd", "bb", "atr", "stoch", "a
 
 // BenchmarkHistory computes a million bars, into new columns as the chart does and into
 // columns that exist already as a caller of the TA-Lib C library does.
+// Run it with -cpu 1,2 to see what a second core adds.
 func BenchmarkHistory(b *testing.B) {
 	series := analysistest.Series(analysistest.Walk(1, 1_000_000))
 	for _, name := range benchmarked {

@@ -19,7 +19,7 @@ func (m moments) plus(distance float64) moments {
 }
 
 func newDeviation(m *memory, n int) *deviation {
-	return keep(m, deviation{slots: keepSlice(m, n, moments{sum: gap}), at: n})
+	return keep(m, deviation{slots: keepSlice(m, n, moments{sum: gap}), at: m.phase(n)})
 }
 
 func (d *deviation) run(means, deviations, src []float64) {

@@ -9,6 +9,7 @@ import (
 var heikinAshi = Definition{
 	Name:    "heikinashi",
 	Outputs: []Output{{Name: "open"}, {Name: "high"}, {Name: "low"}, {Name: "close"}},
+	warmup:  func(arguments, market.Interval) int { return fadeTime(0.5) },
 	start: func(m *memory, _ arguments) kernel {
 		next := keep(m, gap)
 		return func(r *run, out [][]float64) {

@@ -2,6 +2,7 @@ package indicator
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
@@ -71,14 +72,23 @@ func (r *run) blend(columns ...[]float64) []float64 {
 	return mean
 }
 
-// memory knows all the state of a kernel, so that a bar still forming can be tried and taken back.
+// memory knows all the state of a kernel, so that a bar still forming can be tried and taken
+// back, and so that two kernels can be compared.
 type memory struct {
+	// first is the place in the series of the kernel's first bar.
+	first           int
+	states          []any
 	saves, restores []func()
 }
+
+// phase returns how much of a block of n bars, from 1 to n, precedes the kernel's first bar.
+// Blocks are counted from the start of the series, so that kernels agree on them wherever they begin.
+func (m *memory) phase(n int) int { return (m.first+n-1)%n + 1 }
 
 // keep returns state that lasts from run to run. Slices inside it must come from keepSlice.
 func keep[T any](m *memory, initial T) *T {
 	state, saved := &initial, initial
+	m.states = append(m.states, state)
 	m.saves = append(m.saves, func() { saved = *state })
 	m.restores = append(m.restores, func() { *state = saved })
 	return state
@@ -87,6 +97,7 @@ func keep[T any](m *memory, initial T) *T {
 // keepSlice returns n values that last from run to run.
 func keepSlice[T any](m *memory, n int, initial T) []T {
 	state, saved := slices.Repeat([]T{initial}, n), make([]T, n)
+	m.states = append(m.states, state)
 	m.saves = append(m.saves, func() { copy(saved, state) })
 	m.restores = append(m.restores, func() { copy(state, saved) })
 	return state
@@ -94,6 +105,10 @@ func keepSlice[T any](m *memory, n int, initial T) []T {
 
 // gaps is keepSlice for values that start as gaps.
 func gaps(m *memory, n int) []float64 { return keepSlice(m, n, gap) }
+
+// equal reports whether two kernels of one spec are sure to give the same values from here on.
+// State that holds a gap equals nothing.
+func (m *memory) equal(other *memory) bool { return reflect.DeepEqual(m.states, other.states) }
 
 func (m *memory) save() {
 	for _, save := range m.saves {

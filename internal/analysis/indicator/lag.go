@@ -6,7 +6,7 @@ type lag struct {
 	next int
 }
 
-func newLag(m *memory, n int) *lag { return keep(m, lag{ring: gaps(m, n)}) }
+func newLag(m *memory, n int) *lag { return keep(m, lag{ring: gaps(m, n), next: m.first % n}) }
 
 // push adds x and returns the value from n steps before it.
 func (l *lag) push(x float64) float64 {

@@ -34,10 +34,10 @@ func (s *strength) run(dst, src []float64) {
 	for i, x := range src {
 		change := x - last
 		size := math.Abs(change)
-		var gain, move float64
-		gains, gain = gains.next((change + size) / 2)
+		var twiceGain, move float64
+		gains, twiceGain = gains.next(change + size)
 		moves, move = moves.next(size)
-		dst[i], last = 100*ratio(gain, move, 0.5), x
+		dst[i], last = 50*ratio(twiceGain, move, 1), x
 	}
 	s.last, s.gains, s.moves = last, gains, moves
 }

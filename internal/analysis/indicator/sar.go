@@ -26,6 +26,7 @@ var sar = Definition{
 type parabola struct {
 	start, increment, maximum float64
 
+	// seen stops at 3, so that the state does not record where the history began.
 	seen        int
 	last, older market.Bar
 	// side is 1 in a rising trend and -1 in a falling one.
@@ -44,7 +45,7 @@ func (p *parabola) ends(bar market.Bar) (front, back float64) {
 func (p *parabola) ahead(a, b float64) bool { return p.side*(a-b) > 0 }
 
 func (p *parabola) advance(bar market.Bar) float64 {
-	p.seen++
+	p.seen = min(p.seen+1, 3)
 	switch p.seen {
 	case 1:
 		p.last, p.older = bar, bar

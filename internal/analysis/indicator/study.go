@@ -24,24 +24,18 @@ func Compute(spec Spec, series *market.Series) []Column { return NewStudy(spec).
 type Study struct {
 	spec    Spec
 	epoch   uint64
-	kernel  kernel
-	memory  memory
 	settled [][]float64
-
-	// These are kept only to spare each tick their allocation.
-	run    run
-	out    [][]float64
-	newest market.Bars
+	// cursor stands after the last settled bar.
+	cursor *cursor
 }
 
 // NewStudy returns a study that has seen no bars.
 func NewStudy(spec Spec) *Study {
-	outputs := len(spec.Columns())
-	return &Study{spec: spec, settled: make([][]float64, outputs), out: make([][]float64, outputs)}
+	return &Study{spec: spec, settled: make([][]float64, len(spec.Columns()))}
 }
 
 // Update returns one column per output. While the series keeps its epoch, only new bars are
-// computed. Other goroutines may read the columns during later updates.
+// computed, on several cores if they are many. Other goroutines may read the columns during later updates.
 func (s *Study) Update(series *market.Series) []Column {
 	columns := make([]Column, len(s.settled))
 	if series.Len() == 0 || len(columns) == 0 {
@@ -54,23 +48,21 @@ func (s *Study) Update(series *market.Series) []Column {
 	if !s.continues(series) {
 		s.restart(series)
 	}
-	s.settle(&series.Settled)
-	s.preview(series.Newest)
+	s.settle(series)
+	newest := s.cursor.preview(series.Newest)
 	for i := range columns {
-		columns[i] = Column{Settled: s.settled[i][:n:n], Newest: s.out[i][0]}
+		columns[i] = Column{Settled: s.settled[i][:n:n], Newest: newest[i][0]}
 	}
 	return columns
 }
 
 // continues reports whether series holds every bar that the kernel has seen.
 func (s *Study) continues(series *market.Series) bool {
-	return series.Epoch == s.epoch && series.Settled.Len() >= len(s.settled[0])
+	return s.cursor != nil && series.Epoch == s.epoch && series.Settled.Len() >= len(s.settled[0])
 }
 
 func (s *Study) restart(series *market.Series) {
-	s.epoch, s.memory = series.Epoch, memory{}
-	s.run.interval, s.run.zone = series.Interval, series.Instrument.Location()
-	s.kernel = s.spec.definition.start(&s.memory, s.spec.Args())
+	s.epoch, s.cursor = series.Epoch, newCursor(s.spec, series, 0)
 	for i := range s.settled {
 		// Earlier snapshots still hold the old columns.
 		s.settled[i] = newColumn(series.Settled.Len())
@@ -81,34 +73,17 @@ func (s *Study) restart(series *market.Series) {
 func newColumn(n int) []float64 { return make([]float64, 0, n+n/64+64) }
 
 // settle advances over the bars that have no values yet. It writes only past the end of every snapshot.
-func (s *Study) settle(bars *market.Bars) {
-	done, n := len(s.settled[0]), bars.Len()
+func (s *Study) settle(series *market.Series) {
+	done, n := len(s.settled[0]), series.Settled.Len()
 	for i, column := range s.settled {
 		if cap(column) < n {
 			column = append(newColumn(n+n/8), column...)
 		}
 		s.settled[i] = column[:n]
 	}
-	for from := done; from < n; from += maxRun {
-		to := min(from+maxRun, n)
-		for i, column := range s.settled {
-			s.out[i] = column[from:to]
-		}
-		s.run.Bars, s.run.lent = bars.Slice(from, to), 0
-		s.kernel(&s.run, s.out)
+	if pieces := countPieces(s.spec, series.Interval, n-done); pieces > 1 {
+		s.settleInPieces(series, done, pieces)
+	} else {
+		s.cursor.advance(s.settled, &series.Settled, done, n)
 	}
-}
-
-// preview leaves the values for bar in s.out, and the kernel as it was.
-func (s *Study) preview(bar market.Bar) {
-	b := &s.newest
-	*b = market.Bars{Time: b.Time[:0], Open: b.Open[:0], High: b.High[:0], Low: b.Low[:0], Close: b.Close[:0], Volume: b.Volume[:0]}
-	b.Append(bar)
-	s.run.Bars, s.run.lent = *b, 0
-	for i := range s.out {
-		s.out[i] = s.run.scratch()
-	}
-	s.memory.save()
-	s.kernel(&s.run, s.out)
-	s.memory.restore()
 }

@@ -20,7 +20,9 @@ type weighted struct {
 	origin, head, moment float64
 }
 
-func newWeighted(m *memory, n int) *weighted { return keep(m, weighted{slots: gaps(m, n), at: n}) }
+func newWeighted(m *memory, n int) *weighted {
+	return keep(m, weighted{slots: gaps(m, n), at: m.phase(n)})
+}
 
 func (w *weighted) run(dst, src []float64) {
 	n := float64(len(w.slots))
