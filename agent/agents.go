@@ -45,6 +45,10 @@ var builtinAgents = []Definition{
 		Name: "Chart", Description: "Runs chart commands: indicators, drawings, patterns and settings",
 		Tools: []string{"get_chart_state", "draw_indicator", "draw_on_chart", "run_chart_command", "find_levels", "find_patterns", "generate_signals"},
 	},
+	{
+		Name: "Research", Description: "Answers from news, earnings, insider trades and the calendar, with dated sources",
+		Tools: []string{"get_stock_news", "get_stock_earnings", "get_stock_insider_trades", "get_economic_events", "search_symbols", "get_ticker", "get_market_data"},
+	},
 }
 
 // Roster finds agents and prompts in the data folder. It reads them afresh each time, so edits apply at once.

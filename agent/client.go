@@ -16,6 +16,9 @@ import (
 	"wick/internal/market/alpaca"
 	"wick/internal/market/feed"
 	"wick/internal/market/sources"
+	"wick/internal/research"
+	"wick/internal/research/finnhub"
+	researchsources "wick/internal/research/sources"
 	"wick/internal/scope"
 	"wick/internal/secrets"
 	"wick/internal/transport"
@@ -32,15 +35,18 @@ type Config struct {
 	Symbol string
 	// Offline refuses every connection except to this computer.
 	Offline bool
+	// SECContact is the e-mail address that the SEC asks of programs that read its filings.
+	SECContact string
 }
 
 // Client asks models from a Go program, with no window and no data folder. It is safe for concurrent use.
 // The daily cap counts what this client has spent.
 type Client struct {
-	models  *Models
-	feed    *feed.Feed
-	network *transport.Network
-	symbol  string
+	models   *Models
+	feed     *feed.Feed
+	research *research.Library
+	network  *transport.Network
+	symbol   string
 }
 
 // New returns a client. Close it when done.
@@ -57,15 +63,23 @@ func New(config Config) (*Client, error) {
 		secret, err := keys.Get(ctx, name, host)
 		return secret.Value, err
 	}
+	dataKey := func(ctx context.Context, name string) (string, error) {
+		if name == finnhub.KeyName {
+			return key(ctx, name, finnhub.Host())
+		}
+		return key(ctx, name, alpaca.Host())
+	}
 	return &Client{
-		models:  &Models{Network: network, Settings: func() Settings { return settings }, Key: key, Spending: &runningTotal{}, Now: time.Now},
-		feed:    feed.New(time.Now, sources.Standard(network, time.Now, func(ctx context.Context, name string) (string, error) { return key(ctx, name, alpaca.Host()) }, os.DevNull)...),
-		network: network, symbol: cmp.Or(config.Symbol, "binance:BTC/USDT"),
+		research: research.New(research.Config{Sources: researchsources.Standard(network, dataKey, func() string { return config.SECContact }), Now: time.Now}),
+		models:   &Models{Network: network, Settings: func() Settings { return settings }, Key: key, Spending: &runningTotal{}, Now: time.Now},
+		feed:     feed.New(time.Now, sources.Standard(network, time.Now, dataKey, os.DevNull)...),
+		network:  network, symbol: cmp.Or(config.Symbol, "binance:BTC/USDT"),
 	}, nil
 }
 
 // Close drops the client's connections.
 func (c *Client) Close() {
+	c.research.Close()
 	c.feed.Close()
 	c.network.Close()
 }
@@ -154,7 +168,7 @@ func (c *Client) WithTools(ctx context.Context, prompt string, options ...Option
 	l := loop{
 		models: c.models, tally: &meter{}, model: cmp.Or(o.model, settings.MainModel()), rounds: cmp.Or(o.rounds, settings.Rounds),
 		dispatcher: dispatcher, standing: o.whitelist, opening: messages, turn: &Turn{Agent: "Client"}, publish: func() {},
-		env: &tools.Env{Scope: &scope.Scope{Agent: "Client", Symbol: market.Symbol(c.symbol), Interval: market.Hour, Zone: time.UTC, Now: time.Now, Market: chartless{c.feed}}},
+		env: &tools.Env{Scope: &scope.Scope{Agent: "Client", Symbol: market.Symbol(c.symbol), Interval: market.Hour, Zone: time.UTC, Now: time.Now, Market: chartless{c.feed}, Research: c.research}},
 	}
 	err = l.run(ctx)
 	answer := Answer{Text: l.turn.Answer(), Model: l.turn.Model, Cost: l.tally.Cost}

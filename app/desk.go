@@ -22,6 +22,7 @@ import (
 	"wick/internal/market/feed"
 	"wick/internal/market/pricefile"
 	"wick/internal/market/sources"
+	"wick/internal/research"
 	"wick/internal/scope"
 	"wick/internal/secrets"
 	"wick/internal/store"
@@ -47,11 +48,12 @@ type Options struct {
 
 // Desk holds the running services. Its fields are set by Open, Own and Visit, and never change afterwards.
 type Desk struct {
-	Folder  string
-	Network *transport.Network
-	Secrets *secrets.Store
-	Feed    *feed.Feed
-	Imports *pricefile.Library
+	Folder   string
+	Network  *transport.Network
+	Secrets  *secrets.Store
+	Feed     *feed.Feed
+	Imports  *pricefile.Library
+	Research *research.Library
 
 	// These are set by Own and Visit.
 	Workspace *charts.Workspace
@@ -71,6 +73,7 @@ type Desk struct {
 	saver
 	live
 	notices
+	researching
 	spending
 }
 
@@ -115,6 +118,7 @@ func Open(options Options) (*Desk, error) {
 	}
 	d.settings.Store(settings)
 	d.Feed = feed.New(d.clock, sources.Standard(d.Network, d.clock, d.providerKey, filepath.Join(folder, "imports"))...)
+	d.Research = d.newLibrary()
 	d.Feed.UseCache(d.cache)
 	d.Feed.SetExtendedHours(settings.ExtendedHours)
 	return d, nil
@@ -128,6 +132,7 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 		return err
 	}
 	d.startLog()
+	d.Research.Use(d.store.DB())
 	saved, err := d.store.Document(ctx, workspaceDocument)
 	if err == nil {
 		err = d.openWorkspace(saved)
@@ -193,7 +198,7 @@ func (d *Desk) Scope() *scope.Scope { return d.ScopeOf(d.Workspace.Snapshot().Ac
 // ScopeOf returns the trader's scope on a chart.
 func (d *Desk) ScopeOf(slot int) *scope.Scope {
 	chart := d.Workspace.Snapshot().Charts[slot]
-	return &scope.Scope{Chart: slot, Symbol: chart.Symbol, Interval: chart.Interval, Zone: d.Settings().Zone(), Now: d.clock, Market: source{d.Feed, d}}
+	return &scope.Scope{Chart: slot, Symbol: chart.Symbol, Interval: chart.Interval, Zone: d.Settings().Zone(), Now: d.clock, Market: source{d.Feed, d}, Research: d.Research}
 }
 
 // Changed receives when anything that the window shows may have changed. Signals are merged.
@@ -205,6 +210,7 @@ func (d *Desk) Close() error {
 		d.Session.Close()
 	}
 	d.stopFollowing()
+	d.Research.Close()
 	d.Feed.Close()
 	d.Network.Close()
 	_ = d.cache.Close() // a cache that fails is rebuilt

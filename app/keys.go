@@ -9,6 +9,8 @@ import (
 	"wick/agent"
 	"wick/agent/llm"
 	"wick/internal/market/alpaca"
+	"wick/internal/research/finnhub"
+	"wick/internal/spelling"
 )
 
 // Key describes a secret that Wick knows a use for.
@@ -29,7 +31,8 @@ func (d *Desk) Keys() (keys []Key) {
 			keys = append(keys, Key{server.KeyName, server.Name, agent.HostOf(settings.Endpoint().BaseURL)})
 		}
 	}
-	return append(keys, Key{alpaca.KeyIDName, "Alpaca", alpaca.Host()}, Key{alpaca.SecretName, "Alpaca", alpaca.Host()})
+	return append(keys, Key{alpaca.KeyIDName, "Alpaca", alpaca.Host()}, Key{alpaca.SecretName, "Alpaca", alpaca.Host()},
+		Key{finnhub.KeyName, finnhub.Name, finnhub.Host()})
 }
 
 // KeyNamed describes a secret. One that Wick has no use for yet is bound to no host.
@@ -58,8 +61,22 @@ func (d *Desk) ModelClient(ctx context.Context, settings agent.Settings, typedKe
 	return llm.New(d.Network, settings.Endpoint(), typedKey), err
 }
 
-// TestAlpaca fetches one price with the saved Alpaca keys.
-func (d *Desk) TestAlpaca(ctx context.Context) (string, error) {
+// DataServices lists the services that TestKey can try.
+var DataServices = []string{"Alpaca", finnhub.Name}
+
+// TestKey makes one request with a data service's saved key, and words the outcome.
+func (d *Desk) TestKey(ctx context.Context, service string) (string, error) {
+	defer d.Research.Retry()
+	switch service {
+	case "Alpaca":
+		return d.testAlpaca(ctx)
+	case finnhub.Name:
+		return finnhub.New(d.Network, d.providerKey).Test(ctx)
+	}
+	return "", spelling.Unknown("service", service, DataServices)
+}
+
+func (d *Desk) testAlpaca(ctx context.Context) (string, error) {
 	instrument, err := d.Feed.Resolve(ctx, "alpaca:AAPL")
 	if err != nil {
 		return "", err

@@ -49,6 +49,7 @@ func (d *Desk) Follow() {
 		d.running.Go(func() { d.follow(ctx, slot) })
 	}
 	d.running.Go(func() { d.followQuotes(ctx) })
+	d.running.Go(func() { d.Research.Follow(ctx, d.interest) })
 	d.running.Go(func() { _, _, _ = d.Assistant.Models.SpentToday(ctx) }) // fills the status bar; a failure shows at the first call
 }
 
@@ -64,6 +65,7 @@ func (d *Desk) wakeFollowers() {
 		d.followers[i].wake.raise()
 	}
 	d.wakeQuotes.raise()
+	d.Research.Wake()
 }
 
 // Scene returns what a chart shows, or nil if it is not open. It never blocks.

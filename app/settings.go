@@ -28,6 +28,7 @@ type Settings struct {
 	ExtendedHours  bool                        `toml:"extended_hours" doc:"show US stocks before and after the regular session"`
 	HideContextBar bool                        `toml:"hide_context_bar" doc:"hide the chips above the message box; a right-click then adds a #marker to the text"`
 	HideAgent      bool                        `toml:"hide_agent" doc:"hide the pinned agent below the message box"`
+	SECContact     string                      `toml:"sec_contact" doc:"your e-mail address, which the SEC asks of programs that read its filings; sent to it alone"`
 	Model          agent.Settings              `toml:"model"`
 	Tools          map[string]tools.Permission `toml:"tools" doc:"allow, ask or off, by tool name"`
 
@@ -67,9 +68,7 @@ func (s *Settings) check() (err error) {
 	return s.Model.Check()
 }
 
-// SettingNames lists the keys of settings.toml, those in a section as section.key.
-func SettingNames() []string { return keysOf(reflect.TypeFor[Settings](), "") }
-
+// keysOf lists the keys of settings.toml, those in a section as section.key.
 func keysOf(section reflect.Type, prefix string) (names []string) {
 	for field := range section.Fields() {
 		switch name := field.Tag.Get("toml"); {
@@ -96,7 +95,7 @@ func loadSettings(folder string) (*Settings, error) {
 		found, err = toml.Decode(text, settings)
 	}
 	if err == nil && len(found.Undecoded()) > 0 {
-		err = spelling.Unknown("setting", found.Undecoded()[0].String(), SettingNames())
+		err = spelling.Unknown("setting", found.Undecoded()[0].String(), keysOf(reflect.TypeFor[Settings](), ""))
 	}
 	if err == nil {
 		err = settings.check()

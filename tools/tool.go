@@ -82,6 +82,7 @@ func Builtin() []Tool {
 		getTicker, getKlines, getMarketData, calculateIndicator, searchSymbols,
 		findLevels, findPatterns, generateSignals,
 		getChartState, drawIndicator, drawOnChart, runChartCommand,
+		rare(getNews), rare(getEarnings), rare(getInsiderTrades), rare(getEvents),
 		rare(listContext), rare(resolveContext),
 	}
 }

@@ -91,6 +91,7 @@ func NewRegistry() *Registry {
 func Builtin() []Definition {
 	return []Definition{
 		chartVariable, barVariable, rangeVariable, indicatorVariable, drawingVariable, patternVariable, signalVariable, pictureVariable,
+		newsVariable, earningsVariable, insidersVariable, eventsVariable, marketNews,
 		currentPrice, currentSymbol, technicalIndicators, currentText, today, contextSummary, contextDetails,
 	}
 }

@@ -36,6 +36,8 @@ type Scope struct {
 	Zone   *time.Location
 	Now    func() time.Time
 	Market Market
+	// Research is a *research.Library, which this package may not import, or nil to withhold news. Read it with research.In.
+	Research any
 }
 
 // Instrument resolves a typed symbol; an empty one is the scope's.

@@ -47,8 +47,7 @@ func Own(ctx context.Context, folder string) (*Store, error) {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	s.lock = lock
-	files, _ := fs.Sub(migrations, "migrations") // the folder is embedded
-	if err := s.migrate(ctx, files); err != nil {
+	if err := s.migrate(ctx, migrationFiles()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -100,7 +99,8 @@ func open(folder, options string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?_pragma=busy_timeout(5000)&"+options)
+	// A transaction that took the write lock midway would fail, not wait, if a sharer had written meanwhile.
+	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?_pragma=busy_timeout(5000)&_txlock=immediate&"+options)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -28,6 +29,7 @@ const (
 type Network struct {
 	offline bool
 	client  *http.Client
+	shared  sync.Map
 }
 
 // New returns a network. An offline one refuses every host but loopback, before any name lookup.

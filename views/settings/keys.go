@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"wick/app"
 	"wick/internal/secrets"
 	"wick/views/kit"
 	"wick/views/shell"
@@ -89,6 +90,7 @@ func (f *keyField) store(value string) {
 
 func (f *keyField) finish(success string, err error) {
 	if f.sheet.report(success, err); err == nil {
+		f.sheet.shell.Research.Retry()
 		f.entry.SetText("")
 		f.look()
 	}
@@ -101,12 +103,19 @@ func (f *keyField) remove() {
 }
 
 func (s *sheet) keysPage() fyne.CanvasObject {
-	rows := []fyne.CanvasObject{kit.Note("Binance, Coinbase and Yahoo need no key. A free Alpaca key adds US stocks from the IEX exchange, as alpaca:AAPL."), heading("Alpaca")}
-	for _, key := range s.shell.Keys() {
-		if key.Service == "Alpaca" {
-			rows = append(rows, s.newKeyField(key.Name).row(map[bool]string{true: "Key ID", false: "Secret key"}[strings.HasSuffix(key.Name, "_ID")]))
+	rows := []fyne.CanvasObject{kit.Note("Prices, news and company data need no key. A free Alpaca key adds US stocks from the IEX exchange, as alpaca:AAPL, " +
+		"and their news. A free Finnhub key makes news, earnings and insider trades more dependable.")}
+	for _, service := range app.DataServices {
+		rows = append(rows, heading(service))
+		for _, key := range s.shell.Keys() {
+			if key.Service == service {
+				rows = append(rows, s.newKeyField(key.Name).row(map[bool]string{true: "Key ID", false: "Secret key"}[strings.HasSuffix(key.Name, "_ID")]))
+			}
 		}
+		test := kit.NewButton(kit.Filled, "Test", func() {
+			s.work("Asking "+service+"…", func(ctx context.Context) (string, error) { return s.shell.TestKey(ctx, service) }, nil)
+		})
+		rows = append(rows, kit.Field("", kit.Row(0, test)))
 	}
-	test := kit.NewButton(kit.Filled, "Test", func() { s.work("Asking Alpaca…", s.shell.TestAlpaca, nil) })
-	return scrolled(append(rows, kit.Field("", kit.Row(0, test)))...)
+	return scrolled(rows...)
 }

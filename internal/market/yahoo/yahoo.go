@@ -34,10 +34,15 @@ func New(network *transport.Network, now func() time.Time) *Provider {
 	return &Provider{
 		network: network, now: now,
 		streamURL: transport.BaseURL("yahoo_ws", "wss://streamer.finance.yahoo.com/?version=2"),
-		rest: network.Service(transport.Config{
-			Name: title, URL: transport.BaseURL("yahoo", "https://query1.finance.yahoo.com"),
-			Rate: 4, Burst: 20, Cooldown: 2 * time.Minute, Header: http.Header{"User-Agent": {browser}},
-		}),
+		rest:      network.Shared(Config()),
+	}
+}
+
+// Config describes Yahoo's service, which also has news and company data.
+func Config() transport.Config {
+	return transport.Config{
+		Name: title, URL: transport.BaseURL("yahoo", "https://query1.finance.yahoo.com"),
+		Rate: 4, Burst: 20, Cooldown: 2 * time.Minute, Header: http.Header{"User-Agent": {browser}},
 	}
 }
 
