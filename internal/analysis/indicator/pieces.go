@@ -52,6 +52,7 @@ func (s *Study) settleInPieces(series *market.Series, done, count int) {
 	for i := range pieces {
 		p := &pieces[i]
 		*p = piece{from: done + n*i/count, to: done + n*(i+1)/count, exit: s.cursor}
+		// Even the first piece gets a goroutine. Go is slow to move a lone new one to an idle core.
 		workers.Go(func() {
 			if i > 0 {
 				p.entry, p.exit = guess(s.spec, series, p.from), guess(s.spec, series, p.from)
