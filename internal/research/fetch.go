@@ -17,7 +17,7 @@ const (
 	// The pauses before a source that failed is tried again.
 	retryDown       = time.Minute
 	retryWithoutKey = 10 * time.Minute
-	retryRefusedKey = 6 * time.Hour
+	retryRefusedKey = time.Hour
 )
 
 // job is one source's share of one kind of data on one topic.
