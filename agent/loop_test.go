@@ -13,6 +13,7 @@ import (
 	"wick/internal/command"
 	"wick/internal/scope"
 	"wick/tools"
+	"wick/variables"
 )
 
 func TestAChipGoesToTheModelAndItsCallsDraw(t *testing.T) {
@@ -139,13 +140,17 @@ func TestWithoutAKeyCommandsWorkAndTheChatSaysHowToConnect(t *testing.T) {
 	apptest.Equal(t, "requests", len(desk.Model.Requests()), 0)
 }
 
-func TestAResultThatIsTooLargeIsRefusedUnlessTheToolActed(t *testing.T) {
+func TestAResultThatIsTooLargeIsShortenedOrRefusedUnlessTheToolActed(t *testing.T) {
 	desk := apptest.OpenWith(t, agent.SessionOptions{Approve: func(context.Context, tools.Tool, string) bool { return true }})
 	setContext(desk, 8192)
+	addTool(desk, "read", tools.Read, false, strings.Repeat("1", 1000))
 	addTool(desk, "act", tools.Write, false, strings.Repeat("1", 9000))
-	desk.Model.Reply(llmtest.Calls("", call("get_klines", `{"limit":50}`), call("get_klines", `{"limit":50}`), call("act", "{}")), text("Done."))
-	rows := answered(t, desk.Ask("much")).Calls()
-	apptest.Equal(t, "first read failed", rows[0].Failed, false)
+	desk.Model.Reply(llmtest.Calls("", call("get_klines", "{}"), call("read", "{}"), call("act", "{}")), text("Done."))
+	turn := answered(t, desk.Ask("much"))
+	rows := turn.Calls()
+	contains(t, rows[0].Result, `"older_rows_left_out":`, `"bars":100`, `["2026-05-14T12:00:00Z",`)
+	apptest.Equal(t, "fits", variables.Tokens(rows[0].Result) <= 8192/2, true)
+	contains(t, strings.Join(turn.Notes, " "), "only the last rows of get_klines")
 	contains(t, rows[1].Result, "ask for less")
 	apptest.Equal(t, "write failed", rows[2].Failed, false)
 }

@@ -80,6 +80,6 @@ func runCommand(ctx context.Context, env *Env, call command.Call) (Result, error
 		symbol = drawing.Symbol
 	}
 	return Result{Summary: done.Summary, Change: done.Change, Value: commandResult{
-		done.Summary, done.Object, done.Report, symbol, env.Interval, symbol.Venue(), env.Now().UTC().Format(time.RFC3339), symbol.Simulated(),
+		done.Summary, done.Object, done.Report, symbol, env.Interval, charts.Title(symbol.Venue()), env.Now().UTC().Format(time.RFC3339), symbol.Simulated(),
 	}}, nil
 }

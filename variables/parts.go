@@ -26,18 +26,12 @@ func (c *Chip) Parts(budget int) []string {
 // tableParts shares out a table's rows and repeats the rest in every part. It returns nil where that cannot fit.
 func tableParts(content string, budget int) (parts []string) {
 	const formingKey = "last_row_still_forming"
-	var object map[string]json.RawMessage
-	var rows []json.RawMessage
-	if json.Unmarshal([]byte(content), &object) != nil || json.Unmarshal(object["rows"], &rows) != nil {
-		return nil
-	}
-	object["rows"] = json.RawMessage("[]")
+	object, rows := readTable(content)
 	room := 10*budget - tenthsOf(encode(object))
-	size := func(row json.RawMessage) int { return tenthsOf(string(row)) + tenthsOf(",") }
-	if slices.ContainsFunc(rows, func(row json.RawMessage) bool { return size(row) > room }) {
+	if slices.ContainsFunc(rows, func(row json.RawMessage) bool { return rowSize(row) > room }) {
 		return nil
 	}
-	chunks := pack(rows, room, size)
+	chunks := pack(rows, room, rowSize)
 	for i, chunk := range chunks {
 		part := maps.Clone(object)
 		part["rows"] = json.RawMessage(encode(chunk))
@@ -48,6 +42,37 @@ func tableParts(content string, budget int) (parts []string) {
 	}
 	return parts
 }
+
+// NewestRows shortens a table to the last rows that fit a budget, and says in it how many were left out.
+// It returns "" if content is no table, or if not one row fits.
+func NewestRows(content string, budget int) string {
+	const leftOutKey = "older_rows_left_out"
+	object, rows := readTable(content)
+	if rows == nil {
+		return ""
+	}
+	object[leftOutKey] = json.RawMessage(encode(len(rows)))
+	first := len(rows)
+	for room := 10*budget - tenthsOf(encode(object)); first > 0 && rowSize(rows[first-1]) <= room; first-- {
+		room -= rowSize(rows[first-1])
+	}
+	if first == len(rows) {
+		return ""
+	}
+	object["rows"], object[leftOutKey] = json.RawMessage(encode(rows[first:])), json.RawMessage(encode(first))
+	return encode(object)
+}
+
+// readTable returns a table with its rows taken out, and those rows. They are nil for any other content.
+func readTable(content string) (object map[string]json.RawMessage, rows []json.RawMessage) {
+	if json.Unmarshal([]byte(content), &object) != nil || json.Unmarshal(object["rows"], &rows) != nil {
+		return nil, nil
+	}
+	object["rows"] = json.RawMessage("[]")
+	return object, rows
+}
+
+func rowSize(row json.RawMessage) int { return tenthsOf(string(row)) + tenthsOf(",") }
 
 // pack cuts items into runs whose sizes add up to at most room. Every run has at least one.
 func pack[T any](items []T, room int, size func(T) int) (runs [][]T) {
