@@ -28,6 +28,11 @@ type Market interface {
 type Scope struct {
 	// Agent is the name of the calling agent, or "" for the trader.
 	Agent string
+	// Account is the one that orders go to.
+	Account string
+	// Chat and Turn name the message that is being answered, for receipts. Chat is "" outside one.
+	Chat string
+	Turn int
 	// Chart is the chart that commands act on, counted from 0.
 	Chart    int
 	Symbol   market.Symbol

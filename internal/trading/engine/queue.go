@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"wick/internal/market"
+)
+
+// A change to a broker's order is a cancellation and a queued successor. Both are saved
+// at once, so a crash between the two cannot leave a position without its stop for good.
+
+// queueTime is how long an entry may wait to be sent before its checks are too old.
+const queueTime = time.Minute
+
+// successor returns a new order for what is left of an old one.
+func successor(o *Order) Order {
+	next := Order{Terms: o.Terms, Role: o.Role, Origin: o.Origin, Receipt: o.Receipt, Expires: o.Expires}
+	next.Quantity = o.Remaining()
+	return next
+}
+
+// reissue cancels a group of exits and queues them again.
+func (b *Book) reissue(group []*Order, now time.Time) {
+	var again []Order
+	for _, o := range group {
+		again = append(again, successor(o))
+		b.cancel(o, "it was replaced")
+	}
+	b.addGroup(again, now)
+}
+
+// replace cancels an order with any partner, and queues next with a copy of that partner.
+func (b *Book) replace(old *Order, next Order, now time.Time) *Order {
+	next.Replaces = old.ID
+	group := []Order{next}
+	for _, partner := range b.partners(old) {
+		group = append(group, successor(partner))
+		b.cancel(partner, "it was replaced")
+	}
+	b.cancel(old, "it was replaced")
+	return b.addGroup(group, now)[0]
+}
+
+// makeRoom takes the stops and targets off the broker's book, and queues them again behind a close.
+func (b *Book) makeRoom(closing *Order, now time.Time) {
+	for _, o := range b.exitsOn(closing.Symbol) {
+		if o.Role != Close && o.Status != Cancelling && o.Status != Queued {
+			b.reissue(append(b.partners(o), o), now)
+		}
+	}
+}
+
+// unheld returns the part of a position that no exit claims. A pair of exits claims once.
+func (b *Book) unheld(symbol market.Symbol, countQueued bool) decimal.Decimal {
+	claims := map[string]decimal.Decimal{}
+	for _, o := range b.exitsOn(symbol) {
+		if countQueued || o.Status != Queued {
+			claims[o.Group] = decimal.Max(claims[o.Group], o.Remaining())
+		}
+	}
+	free := b.Positions[symbol].Quantity.Abs()
+	for _, claim := range claims {
+		free = free.Sub(claim)
+	}
+	return free
+}
+
+// Dispatch marks the next queued order as unconfirmed and returns it: one order, a target and its
+// stop, or nothing. The caller must save the book before sending, and may send each order only once.
+func (b *Book) Dispatch(now time.Time) (batch []Order) {
+	queued := b.where(func(o *Order) bool { return o.Status == Queued })
+	slices.SortStableFunc(queued, func(a, b *Order) int { return rankOf(a) - rankOf(b) })
+	for _, o := range queued {
+		if o.Role == Entry && now.Sub(o.Placed) > queueTime {
+			b.move(o, Cancelled, NotSent)
+			continue
+		}
+		quantity := b.sendable(o)
+		if !quantity.IsPositive() {
+			continue
+		}
+		group := append(slices.DeleteFunc(b.partners(o), func(p *Order) bool { return p.Status != Queued }), o)
+		slices.SortFunc(group, func(a, b *Order) int { return rankOf(b) - rankOf(a) })
+		for _, member := range group {
+			member.Quantity, member.Since = quantity, now
+			b.move(member, Unconfirmed, "")
+			batch = append(batch, *member)
+		}
+		return batch
+	}
+	return nil
+}
+
+// sendable returns how much of a queued order can go now. It is zero while an order that it takes over from is still live.
+func (b *Book) sendable(o *Order) decimal.Decimal {
+	for _, other := range b.OrdersOn(o.Symbol) {
+		if other.Status == Cancelling && (other.ID == o.Replaces || other.IsExit() && o.IsExit()) {
+			return decimal.Zero
+		}
+	}
+	if !o.IsExit() {
+		return o.Quantity
+	}
+	return b.Quotes[o.Symbol].Floor(b.Positions[o.Symbol].closes(o.Side, decimal.Min(o.Quantity, b.unheld(o.Symbol, false))))
+}
