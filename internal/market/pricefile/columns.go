@@ -54,6 +54,8 @@ func parseColumns(spec string) (columns, error) {
 		}
 		switch r := role(slices.Index(roleNames[:], name)); {
 		case name == "-" || name == "":
+		case parsed.uses(position):
+			return parsed, fmt.Errorf("%q names column %d twice", spec, position+1)
 		case r == roleTime || name == "date":
 			parsed.time = append(parsed.time, position)
 		case r == roleSymbol:

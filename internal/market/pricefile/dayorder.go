@@ -100,7 +100,7 @@ func (f *file) imposeOrder(order cell.Order) error {
 	kept := 0
 	for row, stamp := range f.stamps {
 		if !stamp.Allows(order) {
-			f.fault(int(f.table.origins[row].line), "the date is not %s", []byte(dayOrders[order]))
+			f.fault(int(f.table.origins[row].line), "the date is not "+string(dayOrders[order]))
 			continue
 		}
 		f.stamps[kept] = stamp

@@ -15,11 +15,11 @@ const (
 // findDigits returns the decimals that show every price whole. A price of more than eleven
 // significant figures was computed, not quoted, and is shown to six with at least two decimals.
 func findDigits(bars *market.Bars) int {
-	digits, computed := 0, 0
+	digits, scale, computed := 0, 1.0, 0
 	for _, prices := range [][]float64{bars.Close, bars.Open, bars.High, bars.Low} {
 		for _, price := range prices {
 			// In a file full of computed prices the close look is not worth its time.
-			if shows(price, digits, exact) || (computed > 1000 && shows(price, digits, rough)) {
+			if whole(price*scale, exact) || (computed > 1000 && whole(price*scale, rough)) {
 				continue
 			}
 			needed := digitsFor(price, digits, exact)
@@ -27,7 +27,7 @@ func findDigits(bars *market.Bars) int {
 				computed++
 				needed = digitsFor(price, max(digits, 2), rough)
 			}
-			digits = needed
+			digits, scale = needed, math.Pow10(needed)
 		}
 	}
 	return digits
@@ -35,13 +35,12 @@ func findDigits(bars *market.Bars) int {
 
 func digitsFor(price float64, atLeast int, tolerance float64) int {
 	digits := atLeast
-	for digits < maxDigits && !shows(price, digits, tolerance) {
+	for digits < maxDigits && !whole(price*math.Pow10(digits), tolerance) {
 		digits++
 	}
 	return digits
 }
 
-func shows(price float64, digits int, tolerance float64) bool {
-	scaled := price * math.Pow10(digits)
-	return math.Abs(scaled-math.RoundToEven(scaled)) <= math.Abs(scaled)*tolerance
+func whole(value, tolerance float64) bool {
+	return math.Abs(value-math.RoundToEven(value)) <= math.Abs(value)*tolerance
 }

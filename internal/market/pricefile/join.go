@@ -83,15 +83,13 @@ func (j joiner) checkTickers() error {
 
 // concatenate lays the files end to end by their first bars, which mostly leaves nothing to sort.
 func (j joiner) concatenate() table {
-	var all table
 	total := 0
 	for _, f := range j.files {
 		total += f.table.Len()
 	}
-	all.grow(total)
+	all := newTable(total)
 	for _, f := range slices.SortedFunc(slices.Values(j.files), func(a, b *file) int { return cmp.Compare(a.table.Time[0], b.table.Time[0]) }) {
-		all.Extend(f.table.Bars)
-		all.origins = append(all.origins, f.table.origins...)
+		all.extend(&f.table)
 		f.table = table{}
 	}
 	return all

@@ -1,6 +1,7 @@
 package pricefile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -10,26 +11,34 @@ const MaxRows = 20_000_000
 
 var errTooLong = fmt.Errorf("there are more than %d million rows; split the data by year, or export a longer interval", MaxRows/1_000_000)
 
-// expectLines turns an estimate of a source's lines into the rows to make room for.
+// expectRows turns an estimate of a source's lines into the rows to make room for.
 // Near the limit it counts them, which is far quicker than finding out by parsing.
-func expectLines(ctx context.Context, src source, estimate float64, room int) (int, error) {
+func expectRows(ctx context.Context, src source, estimate float64, room int) (int, error) {
 	if estimate < 0.8*float64(room) {
 		return int(estimate * 1.05), nil
 	}
-	text, err := src.lines()
+	text, err := src.text()
 	if err != nil {
 		return 0, err
 	}
 	defer text.close()
-	rows := 0
-	for line := 1; text.Scan(); line++ {
-		rows += oneIf(len(text.Bytes()) > 0)
-		if rows > room+surveyLines {
+	rows, buffer := 0, make([]byte, blockSize)
+	for !text.ended {
+		block, err := text.next(buffer)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return 0, err
+		}
+		if rows += countRows(block); rows > room+surveyLines {
 			return 0, errTooLong
 		}
-		if line%linesPerCheck == 0 && ctx.Err() != nil {
-			return 0, ctx.Err()
-		}
 	}
-	return rows, text.failure()
+	return rows, nil
+}
+
+func countRows(block []byte) (rows int) {
+	lines := cutLines(block)
+	for lines.more() {
+		rows += oneIf(len(lines.next()) > 0)
+	}
+	return rows
 }

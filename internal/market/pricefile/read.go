@@ -1,7 +1,7 @@
 // Package pricefile reads the price files that traders export, and keeps them as file:NAME.
 //
 // It knows no exporter by name. A sample from the top of a file gives its layout
-// (sample.go, layout.go), every line is then parsed in one pass (scan.go), and
+// (sample.go, layout.go), every line is then parsed in one pass (scan.go, parser.go), and
 // what needs the whole file comes last: day order, zone, sorting and the checks
 // on the values. Whatever stays in doubt is put to the trader as a ChoiceError.
 package pricefile
@@ -16,6 +16,7 @@ import (
 
 	"wick/internal/market"
 	"wick/internal/market/pricefile/barfile"
+	"wick/internal/market/pricefile/cell"
 )
 
 // Venue is the part before the colon in the symbol of a price file.
@@ -56,29 +57,24 @@ func read(ctx context.Context, paths []string, options Options) (barfile.Content
 		return none, Report{}, err
 	}
 
-	report := Report{Zone: cmp.Or(options.Zone, time.UTC), Unread: unread}
-	var offsets []offsetChange
-	for _, f := range files {
-		offsets = append(offsets, f.settleTimes(report.Zone)...)
-	}
-	// UTC stamps say nothing of where the market is, so the trader's zone may label them.
-	if slices.ContainsFunc(offsets, func(change offsetChange) bool { return change.seconds != 0 }) {
-		report.Zone = zoneOfOffsets(offsets)
+	unixTimes := !slices.ContainsFunc(files, func(f *file) bool { return f.stamps[0].Anchor != cell.Instant })
+	report := Report{Unread: unread}
+	if report.Zone, err = settleZone(files, options.Zone); err != nil {
+		return none, Report{}, err
 	}
 	bars, err := joiner{files, options.Duplicates, &report}.join()
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return none, Report{}, err
 	}
 
+	if unixTimes && options.Zone == nil && !report.Interval.Intraday() {
+		report.Zone = zoneOfSessions(bars.Time)
+	}
 	report.Bars = bars.Len()
 	report.First, report.Last = time.UnixMilli(bars.Time[0]).In(report.Zone), time.UnixMilli(bars.Time[bars.Len()-1]).In(report.Zone)
 	report.Gaps, report.LongestGap = findGaps(bars.Time, report.Interval, report.Zone)
 	for _, f := range files {
-		f.report.Ticker, f.report.Decimal = f.symbol, Point
-		if f.layout.mark == ',' {
-			f.report.Decimal = Comma
-		}
-		report.Files = append(report.Files, f.report)
+		report.Files = append(report.Files, f.finalReport())
 	}
 	return barfile.Content{Bars: bars, Description: barfile.Description{
 		Title: files[0].symbol, Interval: report.Interval, Digits: findDigits(&bars), Zone: barfile.ZoneOf(report.Zone, report.Last),
@@ -110,7 +106,7 @@ func scanAll(ctx context.Context, paths []string, options Options) (files []*fil
 			return nil, nil, inFile(src.name, err)
 		}
 		progress(1)
-		files, done, room = append(files, f), done+float64(src.size), room-f.report.Rows
+		files, done, room = append(files, f), done+float64(src.size), room-f.rows
 	}
 	return files, set.unread, nil
 }

@@ -75,13 +75,6 @@ type SkippedLine struct {
 	Reason string
 }
 
-func (r *FileReport) skip(line int, reason string) {
-	r.SkippedCount++
-	if len(r.Skipped) < maxListed {
-		r.Skipped = append(r.Skipped, SkippedLine{line, reason})
-	}
-}
-
 // String gives the report in a few lines, of which the first is a summary.
 func (r Report) String() string {
 	if r.Bars == 0 {

@@ -11,7 +11,6 @@ import (
 
 const (
 	sampleLines = 1000
-	sampleBytes = 512 << 10
 	// surveyLines is how far down the table may begin.
 	surveyLines = 200
 )
@@ -32,7 +31,6 @@ func (r row) at(column int) []byte {
 
 // sample is the start of a file, from which its layout is worked out.
 type sample struct {
-	// lines holds every line read so far.
 	lines     [][]byte
 	separator byte
 	// above holds the rows above the data, and header the names in the one that heads the columns, if any.
@@ -43,13 +41,11 @@ type sample struct {
 	width, headerWidth int
 }
 
-func takeSample(text *lines) (*sample, error) {
+// takeSample studies the first block of a file, and keeps no reference to it.
+func takeSample(block []byte) (*sample, error) {
 	s := &sample{}
-	for size := 0; len(s.lines) < sampleLines && size < sampleBytes && text.Scan(); size += len(text.Bytes()) {
-		s.lines = append(s.lines, bytes.Clone(text.Bytes()))
-	}
-	if err := text.failure(); err != nil {
-		return nil, err
+	for lines := cutLines(block); lines.more() && len(s.lines) < sampleLines; {
+		s.lines = append(s.lines, bytes.Clone(lines.next()))
 	}
 	s.separator = findSeparator(s.lines[:min(len(s.lines), surveyLines)])
 	rows := splitRows(s.lines, s.separator)
@@ -58,7 +54,7 @@ func takeSample(text *lines) (*sample, error) {
 	}
 	first := firstBar(rows[:min(len(rows), surveyLines)])
 	if first < 0 {
-		return nil, noBars(rows)
+		return nil, s.noBars(rows)
 	}
 	s.width = usualWidth(rows[first:])
 	head := findHeader(rows[:first], s.width)
@@ -76,7 +72,7 @@ func takeSample(text *lines) (*sample, error) {
 func splitRows(lines [][]byte, separator byte) []row {
 	var rows []row
 	for i, line := range lines {
-		if cells := cell.Split(nil, line, separator); cell.Width(cells) > 0 {
+		if cells := cell.Split(line, separator); cell.Width(cells) > 0 {
 			rows = append(rows, row{i + 1, cells})
 		}
 	}
@@ -105,11 +101,11 @@ func countValues(r row) valueCount {
 	return count
 }
 
-// findSeparator returns the separator that yields the most values. Spaces also
-// occur inside values, so they separate only where nothing else does.
+// findSeparator returns the separator that yields the most values. Commas and spaces also occur
+// inside values, so a comma loses a tie, and spaces separate only where nothing else does.
 func findSeparator(lines [][]byte) byte {
 	best, most := byte(','), 0
-	for _, separator := range []byte(",;\t| ") {
+	for _, separator := range []byte(";\t|, ") {
 		if separator == ' ' && most > 0 {
 			break
 		}
@@ -141,14 +137,15 @@ func firstBar(rows []row) int {
 	return slices.IndexFunc(totals, func(total int) bool { return total >= enough })
 }
 
-func noBars(rows []row) error {
-	head := findHeader(rows[:min(len(rows), surveyLines)], sampleBytes)
-	if head == len(rows)-1 {
+func (s *sample) noBars(rows []row) error {
+	head := findHeader(rows[:min(len(rows), surveyLines)], blockSize)
+	// With no rows to go by, the separator is unknown and the header may be a single cell.
+	if head == len(rows)-1 || (len(rows) == 1 && bytes.Contains(bytes.ToLower(rows[0].cells[0]), []byte("close"))) {
 		return errors.New("the file has a header but no rows; export the prices again")
 	}
 	shown := rows[head+1]
 	return fmt.Errorf("no line has both a date and a price (line %d is %s); export the prices as CSV, with a date such as 2024-01-31 in each row",
-		shown.line, quote(bytes.Join(shown.cells, []byte(","))))
+		shown.line, quote(s.lines[shown.line-1]))
 }
 
 func usualWidth(rows []row) int {

@@ -36,7 +36,8 @@ func findInterval(times []int64) market.Interval {
 		return intervalOf(days, "d")
 	case days > 8 && int(days)%7 == 0:
 		return intervalOf(days/7, "w")
-	case step >= 22*hourMillis:
+	case step >= 20*hourMillis:
+		// Daily bars stamped at the close come early on a half day.
 		return market.Day
 	}
 	return intradayInterval(step, steps)
@@ -98,15 +99,21 @@ func eachGap(times []int64, interval market.Interval, zone *time.Location, visit
 		if 2*(to-from) <= 3*length {
 			continue
 		}
-		if to-from > dayMillis && to-from <= 3*dayMillis+hourMillis && weekday(from) >= time.Friday && weekday(to) <= time.Monday {
+		missing := (to-from+length/2)/length - 1
+		if interval.Duration() <= market.Day.Duration() && to-from > dayMillis {
 			if saturdays < 0 {
 				saturdays = count(times, func(t int64) bool { return weekday(t) == time.Saturday })
 			}
 			if 20*saturdays < len(times) {
-				continue
+				if to-from <= 3*dayMillis+hourMillis && weekday(from) >= time.Friday && weekday(to) <= time.Monday {
+					continue
+				}
+				// Only the weekdays of a longer gap are missing.
+				weekends := ((to-from+hourMillis)/dayMillis + int64(weekday(from))) / 7
+				missing = max(1, missing-weekends*2*dayMillis/length)
 			}
 		}
-		visit(from, to, (to-from+length/2)/length-1)
+		visit(from, to, missing)
 	}
 }
 

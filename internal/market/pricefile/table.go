@@ -18,9 +18,16 @@ type table struct {
 	origins []origin
 }
 
-func (t *table) grow(n int) {
-	t.Grow(n)
-	t.origins = slices.Grow(t.origins, n)
+func newTable(room int) table {
+	column := func() []float64 { return make([]float64, 0, room) }
+	return table{market.Bars{
+		Time: make([]int64, 0, room), Open: column(), High: column(), Low: column(), Close: column(), Volume: column(),
+	}, make([]origin, 0, room)}
+}
+
+func (t *table) extend(more *table) {
+	t.Extend(more.Bars)
+	t.origins = append(t.origins, more.origins...)
 }
 
 func (t *table) append(bar market.Bar, from origin) {
@@ -37,7 +44,11 @@ func (t *table) set(i int, bar market.Bar, from origin) {
 	t.origins[i] = from
 }
 
-func (t *table) truncate(n int) { t.Bars, t.origins = t.Slice(0, n), t.origins[:n] }
+// truncate keeps the first n bars, and the room of the rest.
+func (t *table) truncate(n int) {
+	t.Time, t.Open, t.High, t.Low, t.Close, t.Volume = t.Time[:n], t.Open[:n], t.High[:n], t.Low[:n], t.Close[:n], t.Volume[:n]
+	t.origins = t.origins[:n]
+}
 
 func (t *table) reverse() {
 	slices.Reverse(t.Time)
@@ -61,8 +72,7 @@ func (t *table) sort() bool {
 		keys[row] = key{time, row}
 	}
 	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.time, b.time) })
-	var sorted table
-	sorted.grow(len(keys))
+	sorted := newTable(len(keys))
 	for _, k := range keys {
 		sorted.append(t.At(k.row), t.origins[k.row])
 	}

@@ -1,6 +1,7 @@
 package pricefile
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -48,6 +49,13 @@ func (c *zoneClock) offsetAt(t int64) int64 {
 // instant returns the time at which the clock shows a reading. When clocks go
 // back it shows each twice, and the first that follows the previous bar is meant.
 func (c *zoneClock) instant(reading, previous int64) int64 {
+	if reading-dayMillis >= c.from && reading+dayMillis < c.to {
+		return reading - c.offset
+	}
+	return c.instantNearChange(reading, previous)
+}
+
+func (c *zoneClock) instantNearChange(reading, previous int64) int64 {
 	before, after := c.offsetAt(reading-dayMillis), c.offsetAt(reading+dayMillis)
 	early, late := reading-before, reading-after
 	if before != after && c.offsetAt(late) == after && (c.offsetAt(early) != before || early <= previous) {
@@ -60,6 +68,30 @@ func (c *zoneClock) instant(reading, previous int64) int64 {
 type offsetChange struct {
 	time    int64
 	seconds int
+}
+
+// settleZone gives every file its times, and returns the zone in which their dates read as written.
+func settleZone(files []*file, given *time.Location) (*time.Location, error) {
+	zone := cmp.Or(given, time.UTC)
+	var offsets []offsetChange
+	for _, f := range files {
+		offsets = append(offsets, f.settleTimes(zone)...)
+	}
+	// UTC stamps say nothing of where the market is, so the trader's zone may label them.
+	if !slices.ContainsFunc(offsets, func(change offsetChange) bool { return change.seconds != 0 }) {
+		return zone, nil
+	}
+	written := zoneOfOffsets(offsets)
+	floating := slices.IndexFunc(files, func(f *file) bool { return f.report.ZoneAssumed })
+	switch {
+	case floating < 0:
+		return written, nil
+	case given != nil:
+		return given, nil
+	}
+	return nil, inFile(files[floating].report.Name, ask(
+		[]Choice{zoneFlag.choice(written.String(), written.String()), zoneFlag.choice("UTC", "UTC")},
+		"it has stamps without an offset, while others are in %s. Which zone are they in?", written))
 }
 
 // settleTimes turns the file's stamps into the times of its table, oldest first if it ran
@@ -94,6 +126,24 @@ func (f *file) settleTimes(zone *time.Location) []offsetChange {
 	}
 	f.stamps = nil
 	return offsets
+}
+
+// zoneOfSessions returns the zone for daily or weekly Unix stamps. Where the week
+// opens on Sunday evening in UTC, as in forex or Asia, each bar belongs to the next day.
+func zoneOfSessions(times []int64) *time.Location {
+	earliest, sundays := 24*time.Hour, 0
+	for _, t := range times {
+		utc := time.UnixMilli(t).UTC()
+		clock := utc.Sub(utc.Truncate(24 * time.Hour))
+		if clock < 13*time.Hour || clock%(30*time.Minute) != 0 || utc.Weekday() >= time.Friday {
+			return time.UTC
+		}
+		earliest, sundays = min(earliest, clock), sundays+oneIf(utc.Weekday() == time.Sunday)
+	}
+	if sundays == 0 {
+		return time.UTC
+	}
+	return fixedZone(int((24*time.Hour - earliest).Seconds()))
 }
 
 // zoneOfOffsets returns a zone whose clock shows the bars as they were written.

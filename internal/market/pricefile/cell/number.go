@@ -2,14 +2,17 @@ package cell
 
 import (
 	"bytes"
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/currency"
+	"golang.org/x/text/width"
 )
+
+// fullWidthLead is the first byte of the full-width digits that East Asian keyboards type.
+const fullWidthLead = 0xef
 
 // scales holds the powers of ten that a suffix stands for.
 var scales = map[string]int{
@@ -30,7 +33,11 @@ func Number(text []byte, mark byte) (float64, bool) {
 	if value, ok := plain(text, mark); ok {
 		return value, true
 	}
-	return decorated(text, mark)
+	value, ok := decorated(text, mark)
+	if !ok && bytes.IndexByte(text, fullWidthLead) >= 0 {
+		return decorated(width.Fold.Bytes(bytes.Clone(text)), mark)
+	}
+	return value, ok
 }
 
 // AnyNumber is Number with whichever decimal mark reads the cell, the point first.
@@ -41,34 +48,9 @@ func AnyNumber(text []byte) (float64, bool) {
 	return Number(text, ',')
 }
 
-// plain reads digits with at most one decimal mark, which is nearly every cell.
 func plain(text []byte, mark byte) (float64, bool) {
-	var mantissa uint64
-	point, digits := -1, len(text)
-	for at, c := range text {
-		switch {
-		case isDigit(c):
-			mantissa = mantissa*10 + uint64(c-'0')
-		case c == mark && point < 0:
-			point, digits = at, digits-1
-		default:
-			return 0, false
-		}
-	}
-	switch {
-	case digits == 0:
-		return 0, false
-	case digits > 19 || mantissa > 1<<53:
-		if mark != '.' {
-			return 0, false
-		}
-		value, err := strconv.ParseFloat(string(text), 64)
-		return value, err == nil
-	case point < 0:
-		return float64(int64(mantissa)), true
-	}
-	// Both operands are exact, so the quotient is correctly rounded.
-	return float64(int64(mantissa)) / math.Pow10(digits-point), true
+	value, size := leadingNumber(text, mark)
+	return value, size > 0 && size == len(text)
 }
 
 func decorated(text []byte, mark byte) (float64, bool) {

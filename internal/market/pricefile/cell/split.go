@@ -7,51 +7,87 @@ package cell
 
 import "bytes"
 
-// Split returns the cells of a line without their quotes and padding. They
-// share memory with the line, and reuse that of cells. A space as separator
-// stands for any run of blanks.
+// Cursor walks the cells of a line. A space as separator stands for any run of blanks.
 //
 // Unlike encoding/csv it never looks past the line, so a stray quote spoils one row and not the rest.
-func Split(cells [][]byte, line []byte, separator byte) [][]byte {
-	cells = cells[:0]
-	for at := 0; ; at++ {
-		for at < len(line) && line[at] <= ' ' && (line[at] != separator || separator == ' ') {
-			at++
-		}
-		start, closing := at, -1
-		if at < len(line) && line[at] == '"' {
-			closing = closingQuote(line, at+1)
-			at = max(at, closing)
-		}
-		for at < len(line) && line[at] != separator {
-			at++
-		}
-		end := at
-		for end > start && line[end-1] <= ' ' {
-			end--
-		}
-		if closing >= 0 && closing == end-1 {
-			cells = append(cells, bytes.TrimSpace(line[start+1:closing]))
-		} else {
-			cells = append(cells, line[start:end])
-		}
-		if at >= len(line) {
-			return cells
-		}
-	}
+type Cursor struct {
+	Line      []byte
+	Separator byte
+	at        int
 }
 
-func closingQuote(line []byte, from int) int {
-	for at := from; at < len(line); at++ {
-		if line[at] != '"' {
-			continue
-		}
-		if at+1 == len(line) || line[at+1] != '"' {
-			return at
+// More reports whether a cell is left.
+func (c *Cursor) More() bool { return c.at <= len(c.Line) }
+
+// Next returns the next cell without its quotes and padding. It shares memory with the line.
+func (c *Cursor) Next() []byte {
+	rest := c.Line[c.at:]
+	for len(rest) > 0 && rest[0] <= ' ' && (rest[0] != c.Separator || c.Separator == ' ') {
+		rest = rest[1:]
+	}
+	closing := 0
+	if len(rest) > 0 && rest[0] == '"' {
+		closing = closingQuote(rest)
+	}
+	end := len(rest)
+	if found := bytes.IndexByte(rest[closing:], c.Separator); found >= 0 {
+		end = closing + found
+	}
+	c.at = len(c.Line) - len(rest) + end + 1
+	for end > 0 && rest[end-1] <= ' ' {
+		end--
+	}
+	if closing > 0 && closing == end-1 {
+		return bytes.TrimSpace(rest[1:closing])
+	}
+	return rest[:end]
+}
+
+// Plain is a short cut for Number(c.Next(), mark) that reads the cell only once.
+// It takes nothing but digits and a decimal mark, and otherwise leaves the cursor where it is.
+func (c *Cursor) Plain(mark byte) (float64, bool) {
+	line, at := c.Line, c.at
+	quoted := at < len(line) && line[at] == '"'
+	if quoted {
+		at++
+	} else if mark == c.Separator {
+		return 0, false
+	}
+	value, size := leadingNumber(line[at:], mark)
+	if at += size; quoted {
+		if at == len(line) || line[at] != '"' {
+			return 0, false
 		}
 		at++
 	}
-	return -1
+	if size == 0 || (at < len(line) && line[at] != c.Separator) {
+		return 0, false
+	}
+	c.at = at + 1
+	return value, true
+}
+
+// Split returns all the cells of a line.
+func Split(line []byte, separator byte) [][]byte {
+	var cells [][]byte
+	for cursor := (Cursor{Line: line, Separator: separator}); cursor.More(); {
+		cells = append(cells, cursor.Next())
+	}
+	return cells
+}
+
+// closingQuote returns where the quote that opens text is closed, or 0.
+func closingQuote(text []byte) int {
+	for at := 1; ; at += 2 {
+		found := bytes.IndexByte(text[at:], '"')
+		if found < 0 {
+			return 0
+		}
+		// A doubled quote stands for itself.
+		if at += found; at+1 == len(text) || text[at+1] != '"' {
+			return at
+		}
+	}
 }
 
 // Width counts cells up to the last one that is not empty.
@@ -76,21 +112,4 @@ func Blank(text []byte) bool {
 		}
 	}
 	return len(text) == 0
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-// digitRun reads the digits at the start of text. The value is meaningless past 18 of them.
-func digitRun(text []byte) (value, length int) {
-	for length < len(text) && isDigit(text[length]) {
-		value = value*10 + int(text[length]-'0')
-		length++
-	}
-	return value, length
-}
-
-// Whole reports whether a cell is nothing but digits.
-func Whole(text []byte) bool {
-	_, length := digitRun(text)
-	return length > 0 && length == len(text)
 }

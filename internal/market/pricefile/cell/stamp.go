@@ -33,13 +33,36 @@ const (
 type Stamp struct {
 	// clock counts milliseconds from 1970, or from midnight in an open stamp.
 	clock int64
+	// numbers is zero unless the stamp is open. Packing them keeps a Stamp in registers.
+	numbers openDate
 	// Offset is the minutes east of UTC in a Zoned stamp.
-	Offset        int16
-	last          int16
-	first, second uint8
-	// orders has a bit for each Order that gives an open stamp a real date.
-	orders uint8
+	Offset int16
 	Anchor Anchor
+}
+
+// openDate holds a date's numbers as written in 7, 7 and 14 bits, below a bit for each Order that makes a real date of them.
+type openDate uint32
+
+const firstOrderBit openDate = 1 << 28
+
+func packDate(first, second, last int) openDate { return openDate(first<<21 | second<<14 | last) }
+
+func (d openDate) unpack() (first, second, last int) {
+	return int(d >> 21 & 0x7f), int(d >> 14 & 0x7f), int(d & 0x3fff)
+}
+
+func (d openDate) midnight(order Order) int64 { return midnight(d.in(order)) }
+
+func (d openDate) in(order Order) (year, month, day int) {
+	first, second, last := d.unpack()
+	switch order {
+	case DayFirst:
+		return fullYear(last), second, first
+	case MonthFirst:
+		return fullYear(last), first, second
+	default:
+		return fullYear(first), second, last
+	}
 }
 
 const (
@@ -49,35 +72,29 @@ const (
 )
 
 // Open reports whether the stamp's meaning depends on an Order.
-func (s Stamp) Open() bool { return s.orders != 0 }
+func (s Stamp) Open() bool { return s.numbers != 0 }
 
 // Allows reports whether the stamp is a real date in the given order.
-func (s Stamp) Allows(order Order) bool { return s.orders == 0 || s.orders&(1<<order) != 0 }
+func (s Stamp) Allows(order Order) bool {
+	return s.numbers == 0 || s.numbers&(firstOrderBit<<order) != 0
+}
 
 // Clock returns the stamp's clock reading in Unix milliseconds, as if it were in UTC.
 func (s Stamp) Clock(order Order) int64 {
 	if !s.Open() {
 		return s.clock
 	}
-	return midnight(s.date(order)) + s.clock
+	return s.numbers.midnight(order) + s.clock
 }
 
 // Numbers returns the date of an open stamp in the order it was written.
-func (s Stamp) Numbers() string { return fmt.Sprintf("%02d/%02d/%02d", s.first, s.second, s.last) }
+func (s Stamp) Numbers() string {
+	first, second, last := s.numbers.unpack()
+	return fmt.Sprintf("%02d/%02d/%02d", first, second, last)
+}
 
 // HasTimeOfDay reports whether the stamp is past midnight.
 func (s Stamp) HasTimeOfDay() bool { return s.clock%dayMillis != 0 }
-
-func (s Stamp) date(order Order) (year, month, day int) {
-	switch order {
-	case DayFirst:
-		return fullYear(int(s.last)), int(s.second), int(s.first)
-	case MonthFirst:
-		return fullYear(int(s.last)), int(s.first), int(s.second)
-	default:
-		return fullYear(int(s.first)), int(s.second), int(s.last)
-	}
-}
 
 // fullYear puts a two-digit year between 1950 and 2049.
 func fullYear(year int) int {

@@ -27,6 +27,7 @@ type StampReader struct {
 	// clockDigits is the full length of a clock without separators: 930 is 09:30 or 00:09:30.
 	clockDigits int
 	words       map[string]word
+	hour        hourMemo
 }
 
 // FitStamps returns the reader that understands the most of a column's cells, and how many that is.
@@ -61,41 +62,55 @@ func IsStamp(text []byte) bool {
 // Written reports whether the stamps are spelled out, and so cannot be mistaken for other numbers.
 func (r *StampReader) Written() bool { return r.style == written }
 
+// Clone returns a reader for the same column, for another goroutine.
+func (r *StampReader) Clone() *StampReader {
+	return &StampReader{style: r.style, clockDigits: r.clockDigits}
+}
+
 // Read parses a stamp.
 func (r *StampReader) Read(text []byte) (Stamp, bool) {
 	switch r.style {
-	case written:
-		return r.readText(&pieces{}, text)
 	case spreadsheetDays:
 		return readSpreadsheetDays(text)
 	case unixTime:
 		return readUnixTime(text)
-	default:
-		return r.readPacked(text, packedLengths[r.style])
 	}
-}
-
-func (r *StampReader) readPacked(text []byte, lengths []int) (Stamp, bool) {
-	// A column of whole numbers often comes back from a data frame as floats.
-	if whole, found := bytes.CutSuffix(text, []byte(".0")); found && Whole(whole) {
-		text = whole
+	if stamp, ok := r.hour.read(text); ok {
+		return stamp, true
 	}
 	var p pieces
-	_, digits := digitRun(text)
-	for _, length := range lengths {
-		if digits < length {
+	rest, ok := text, true
+	if r.style != written {
+		if rest, ok = r.unpack(&p, text); !ok {
 			return Stamp{}, false
+		}
+	}
+	stamp, ok := r.readText(&p, rest)
+	if ok {
+		r.hour.remember(text, stamp, &p)
+	}
+	return stamp, ok
+}
+
+// unpack reads a date without separators into p, and returns what follows it.
+func (r *StampReader) unpack(p *pieces, text []byte) (rest []byte, ok bool) {
+	_, digits := digitRun(text)
+	// A column of whole numbers often comes back from a data frame as floats.
+	isFloat := string(text[digits:]) == ".0"
+	for _, length := range packedLengths[r.style] {
+		if digits < length {
+			return nil, false
 		}
 		number, _ := digitRun(text[:length])
 		p.add(number, length)
 		text, digits = text[length:], digits-length
 	}
+	if isFloat && digits == 0 {
+		return nil, true
+	}
 	clockFollows := r.style == yearMonthDay && (digits == 4 || digits == 6)
 	decimals := len(text) > 0 && (text[0] == '.' || text[0] == ',')
-	if (digits > 0 && !clockFollows) || decimals || (len(text) > 0 && !p.hasDate()) {
-		return Stamp{}, false
-	}
-	return r.readText(&p, text)
+	return text, (digits == 0 || clockFollows) && !decimals && (len(text) == 0 || p.hasDate())
 }
 
 // readSpreadsheetDays reads days since 30 December 1899, from 1927 to 2099.

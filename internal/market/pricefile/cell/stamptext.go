@@ -13,12 +13,15 @@ type pieces struct {
 	count            int
 	// month is set where it was written as a word.
 	month          int
+	monthLeads     bool
 	hour, pastHour int
 	hasClock       bool
 	half           wordKind
-	offset         int
-	zoned          bool
-	zone           *time.Location
+	// minuteAt and secondAt are where their two digits stand, counted from the end of the text, or 0.
+	minuteAt, secondAt int
+	offset             int
+	zoned              bool
+	zone               *time.Location
 }
 
 func (p *pieces) add(number, length int) {
@@ -37,7 +40,7 @@ func (r *StampReader) readText(p *pieces, text []byte) (Stamp, bool) {
 			size = r.readNumber(p, text[at:])
 		case (c == '+' || c == '-') && (p.hasClock || p.zoned) && p.hasDate() && at+1 < len(text) && isDigit(text[at+1]):
 			size = p.readOffset(text[at:])
-		case c == '-' || c == ' ' || c == '/' || c == '.' || c == ',' || c == '_' || c == '\'' || c == ';':
+		case c == '-' || c == ' ' || c == '/' || c == '.' || c == ',' || c == '_' || c == '\'':
 		case c == 'T' && at+1 < len(text) && isDigit(text[at+1]):
 		case (c == '(' || c == '[') && p.zoned:
 			// JavaScript and Java name the zone again after the offset.
@@ -76,16 +79,22 @@ func (r *StampReader) readNumber(p *pieces, text []byte) int {
 	if !p.setClock(number/10000, number/100%100, number%100, 0) {
 		return 0
 	}
+	if length == 6 {
+		p.minuteAt, p.secondAt = len(text)-2, len(text)-4
+	}
 	return length
 }
 
 func (p *pieces) readClock(text []byte, separator byte) int {
-	var parts [3]int
+	var parts, places [3]int
 	at := 0
 	for i := range parts {
 		number, length := digitRun(text[at:])
 		if length > 2 {
 			return 0
+		}
+		if length == 2 {
+			places[i] = len(text) - at
 		}
 		parts[i], at = number, at+length
 		if i == 2 || at+1 >= len(text) || text[at] != separator || !isDigit(text[at+1]) {
@@ -103,6 +112,7 @@ func (p *pieces) readClock(text []byte, separator byte) int {
 	if !p.setClock(parts[0], parts[1], parts[2], millis) {
 		return 0
 	}
+	p.minuteAt, p.secondAt = places[1], places[2]
 	return at
 }
 
@@ -112,6 +122,7 @@ func (p *pieces) setClock(hour, minute, second, millis int) bool {
 		return false
 	}
 	p.hour, p.pastHour, p.hasClock = hour, (minute*60+second)*1000+millis, true
+	p.minuteAt, p.secondAt = 0, 0
 	return minute < 60 && second < 60 && (hour < 24 || (hour == 24 && p.pastHour == 0))
 }
 
@@ -138,7 +149,7 @@ func (r *StampReader) readWord(p *pieces, text []byte) int {
 	size := 0
 	for size < len(text) {
 		c, width := utf8.DecodeRune(text[size:])
-		if size == 0 && unicode.IsSpace(c) {
+		if size == 0 && unicode.Is(unicode.Zs, c) {
 			return width
 		}
 		// After the clock a word may be "p.m." or "America/New_York".
@@ -152,7 +163,7 @@ func (r *StampReader) readWord(p *pieces, text []byte) int {
 	case unknownWord:
 		return 0
 	case monthWord:
-		p.month = word.value
+		p.month, p.monthLeads = word.value, p.count == 0
 	case morningWord, afternoonWord:
 		p.half = word.kind
 	case offsetWord:
@@ -181,7 +192,8 @@ func (p *pieces) stamp() (Stamp, bool) {
 	year, month, day, settled := p.date()
 	if !settled {
 		// The offset of a named zone depends on the date, which is not known yet.
-		return stamp, p.zone == nil && p.open(&stamp)
+		stamp.numbers = p.open()
+		return stamp, stamp.Open() && p.zone == nil
 	}
 	if !realDate(year, month, day) {
 		return Stamp{}, false
@@ -207,7 +219,7 @@ func (p *pieces) date() (year, month, day int, settled bool) {
 		return a, p.month, b, true
 	case p.month != 0 && p.count == 2 && p.lengths[1] != 1:
 		return fullYear(b), p.month, a, true
-	case p.month != 0 && p.count == 1 && p.lengths[0] != 1:
+	case p.month != 0 && p.count == 1 && (yearLeads || (p.monthLeads && p.lengths[0] == 2)):
 		return fullYear(a), p.month, 1, true
 	case p.month == 0 && p.count == 2 && p.lengths[1] == 4:
 		return b, a, 1, true
@@ -215,20 +227,20 @@ func (p *pieces) date() (year, month, day int, settled bool) {
 	return 0, 0, 0, true
 }
 
-// open keeps a date's three numbers in the stamp, and reports whether any order makes sense of them.
-func (p *pieces) open(stamp *Stamp) bool {
+// open returns a date's three numbers, or zero if no order makes sense of them.
+func (p *pieces) open() (numbers openDate) {
 	if p.lengths[0] > 2 || p.lengths[1] > 2 || p.lengths[2] == 3 {
-		return false
+		return 0
 	}
-	stamp.first, stamp.second, stamp.last = uint8(p.numbers[0]), uint8(p.numbers[1]), int16(p.numbers[2])
+	date := packDate(p.numbers[0], p.numbers[1], p.numbers[2])
 	for order := DayFirst; order <= YearFirst; order++ {
 		yearLength := p.lengths[2]
 		if order == YearFirst {
 			yearLength = p.lengths[0]
 		}
-		if yearLength > 1 && realDate(stamp.date(order)) {
-			stamp.orders |= 1 << order
+		if yearLength > 1 && realDate(date.in(order)) {
+			numbers |= date | firstOrderBit<<order
 		}
 	}
-	return stamp.Open()
+	return numbers
 }
