@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image/png"
 	"os"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -18,6 +19,7 @@ import (
 	"wick/internal/scope"
 	"wick/views/chat"
 	"wick/views/dialogs"
+	"wick/views/dock"
 	"wick/views/kit"
 	"wick/views/settings"
 	"wick/views/shell"
@@ -44,6 +46,9 @@ func (w *Window) register() {
 	add("new_chat", "New chat", w.inChat(func() { w.Chat.Open("") }))
 	add("chat_history", "Chat history", w.inChat(func() { w.Chat.ShowHistory(true) }))
 	add("export_chat", "Export chat as Markdown", w.exportChat)
+	for _, title := range dock.Titles() {
+		add("show_"+strings.ToLower(title), title+" tab", func() { w.Dock.Show(title) })
+	}
 	add("about", "About Wick", w.showAbout)
 }
 

@@ -16,6 +16,7 @@ import (
 	"wick/views/chartview"
 	"wick/views/chat"
 	"wick/views/dialogs"
+	"wick/views/dock"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -27,6 +28,8 @@ type Arrangement struct {
 	Height         float32 `json:"height"`
 	WatchlistWidth float32 `json:"watchlist_width"`
 	ChatWidth      float32 `json:"chat_width"`
+	DockHeight     float32 `json:"dock_height"`
+	DockTab        string  `json:"dock_tab"`
 	HideWatchlist  bool    `json:"hide_watchlist"`
 	HideChat       bool    `json:"hide_chat"`
 	NoSnap         bool    `json:"no_snap"`
@@ -42,7 +45,7 @@ type Saved struct {
 
 // Restore reads what the window was left showing, and opens that chat. It reads the disk, so it runs before the window exists.
 func Restore(ctx context.Context, desk *app.Desk) (Saved, error) {
-	saved := Saved{Arrangement: Arrangement{Width: 1280, Height: 720, WatchlistWidth: 190, ChatWidth: 370}}
+	saved := Saved{Arrangement: Arrangement{Width: 1280, Height: 720, WatchlistWidth: 190, ChatWidth: 370, DockHeight: 190}}
 	err := errors.Join(desk.Recall(ctx, arrangementDocument, &saved.Arrangement), desk.Recall(ctx, chat.Document, &saved.Chat))
 	if err == nil && saved.Chat.Chat != "" {
 		if failure := desk.Session.Open(ctx, saved.Chat.Chat); failure != nil && !errors.Is(failure, store.ErrNoChat) {
@@ -57,10 +60,12 @@ type Window struct {
 	*shell.Shell
 	Grid *chartview.Grid
 	Chat *chat.Panel
+	Dock *dock.Dock
 
 	root        *fyne.Container
 	left, right *kit.Side
 	arrangement Arrangement
+	dockHeight  float32
 	theme       string
 }
 
@@ -78,7 +83,7 @@ func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved 
 	kit.Show(w.left.Content, !w.arrangement.HideWatchlist)
 	kit.Show(w.right.Content, !w.arrangement.HideChat)
 
-	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts))))
+	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(w.withDock(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts)))))
 	body := kit.Column(0, w.newToolbar(), kit.Rule(), kit.Grow(kit.Split(w.left, middle, w.right, 360)), kit.Rule(), w.newStatusBar())
 	// Bounded, so that no content can ever force the window to grow.
 	w.root = kit.Bounded(900, 560, body, kit.TipLayer(w.After))
@@ -96,6 +101,15 @@ func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved 
 	window.Canvas().SetOnTypedRune(w.typedRune)
 	w.OnSync(w.sync)
 	return w
+}
+
+func (w *Window) withDock(charts fyne.CanvasObject) fyne.CanvasObject {
+	w.Dock, w.dockHeight = dock.New(w.Shell), w.arrangement.DockHeight
+	w.Dock.OnToggle = w.relayout
+	w.Dock.AddToChat = func(variable, arg string) { w.Grid.AddToChat(w.Workspace.Snapshot().Active, variable, arg) }
+	w.Dock.Quote = func(text string) { w.inChat(func() { w.Chat.Insert(text) })() }
+	w.Dock.Show(w.arrangement.DockTab)
+	return kit.Drawer(charts, kit.Pad(3, 0, w.Dock.Tabs), w.Dock.Body, &w.dockHeight)
 }
 
 // Launch starts the live data, on what the command line asked for.
@@ -134,7 +148,7 @@ func (w *Window) sync() {
 
 func (w *Window) remember() {
 	size := w.Canvas().Size()
-	now := Arrangement{size.Width, size.Height, w.left.Width, w.right.Width, !w.left.Content.Visible(), !w.right.Content.Visible(), !w.Grid.Snap}
+	now := Arrangement{size.Width, size.Height, w.left.Width, w.right.Width, w.dockHeight, w.Dock.Open(), !w.left.Content.Visible(), !w.right.Content.Visible(), !w.Grid.Snap}
 	if now != w.arrangement && size.Width > 0 {
 		w.arrangement = now
 		w.Remember(arrangementDocument, now)

@@ -20,8 +20,6 @@ func (p *Painter) paintDrawings() {
 	if draft != nil {
 		p.paintDrawing(draft, true)
 	}
-	p.clipTo(&p.panes[0])
-	p.paintLastPrice(&p.panes[0])
 }
 
 func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {

@@ -26,6 +26,9 @@ const (
 	OnComparison
 	OnDrawing
 	OnHandle
+	OnBadge
+	OnFill
+	OnLevel
 )
 
 // Target is what lies at a point.
@@ -34,7 +37,8 @@ type Target struct {
 	// ID names the indicator, drawing or compared symbol.
 	ID     string
 	Action Action
-	Handle int
+	// Index is that of the handle, or of the mark among its kind.
+	Index int
 }
 
 // Hit returns what lay at a point in the last frame.
@@ -56,7 +60,7 @@ func (p *Painter) Hit(at raster.Point) Target {
 	}
 	for _, b := range p.buttons {
 		if image.Pt(raster.Pixel(at.X), raster.Pixel(at.Y)).In(b.area) {
-			return Target{Part: b.part, ID: b.id, Action: b.action}
+			return b.target
 		}
 	}
 	if pane.study != nil {
@@ -82,7 +86,7 @@ func (p *Painter) hitDrawing(at raster.Point, reach float64) (Target, bool) {
 		f := p.sketch(selected)
 		for i, handle := range f.handles {
 			if math.Hypot(at.X-handle.X, at.Y-handle.Y) < reach*1.6 {
-				return Target{Part: OnHandle, ID: selected.ID, Handle: i}, true
+				return Target{Part: OnHandle, ID: selected.ID, Index: i}, true
 			}
 		}
 		inside = f.covers(at)

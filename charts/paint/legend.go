@@ -22,12 +22,10 @@ const (
 	Remove
 )
 
-// button is a part of the legend that the pointer can hit. With NoAction it is a whole row.
+// button is an area that the pointer can hit.
 type button struct {
 	area   image.Rectangle
-	part   Part
-	id     string
-	action Action
+	target Target
 }
 
 // writer sets the words of a legend from left to right, wrapping at the plot's edge.
@@ -172,8 +170,7 @@ func (w *writer) endRow(top int, part Part, id string, first Action) {
 	width := int(Remove-first+1) * size
 	left := min(w.x, w.plotWidth-width)
 	row := image.Rect(0, top-size/2, left+width, w.y+size/2)
-	pointer := image.Pt(raster.Pixel(w.frame.Pointer.X), raster.Pixel(w.frame.Pointer.Y))
-	if w.frame.Hovering && pointer.In(row) {
+	if pointer := w.pointer(); pointer.In(row) {
 		for action := first; action <= Remove; action, left = action+1, left+size {
 			area := image.Rect(left, w.y-size/2, left+size, w.y+size/2)
 			background, ink := w.palette.Background.Mix(w.palette.Text, 18), w.palette.Muted
@@ -182,10 +179,10 @@ func (w *writer) endRow(top int, part Part, id string, first Action) {
 			}
 			w.canvas.Fill(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, background)
 			w.icon(action, area, ink)
-			w.buttons = append(w.buttons, button{area, part, id, action})
+			w.buttons = append(w.buttons, button{area, Target{Part: part, ID: id, Action: action}})
 		}
 	}
-	w.buttons = append(w.buttons, button{row, part, id, NoAction})
+	w.buttons = append(w.buttons, button{row, Target{Part: part, ID: id}})
 }
 
 // icons are outlines on a grid of 20 by 20: an eye, a pencil, a speech bubble and a cross.

@@ -33,6 +33,7 @@ type Frame struct {
 	Heights map[string]float64
 	// Range is the dragged range of bars, and Highlight the place of a chip.
 	Range, Highlight charts.Place
+	Marks            Marks
 }
 
 // Painter draws frames into one reused image, and allocates nothing once it is
@@ -53,7 +54,10 @@ type Painter struct {
 	tags     []tag
 	captions []image.Rectangle
 	buttons  []button
-	profile  indicator.Profile
+	// hint names the mark in hintAt, which is under the pointer.
+	hint    string
+	hintAt  image.Rectangle
+	profile indicator.Profile
 }
 
 // Paint draws a scene. The image is valid until the next call.
@@ -80,10 +84,13 @@ func (p *Painter) Paint(scene *charts.Scene, frame Frame) *image.RGBA {
 		p.paintOutputs(pane, pane.study)
 	}
 	p.paintDrawings()
+	p.paintMarks()
+	p.paintLastPrice(&p.panes[0])
 	p.paintPlaces()
 	p.paintCrosshair()
 	p.paintLegends()
 	p.paintAxes()
+	p.paintHint()
 	return p.canvas.Image()
 }
 

@@ -27,7 +27,7 @@ func (p *Painter) paintOutputs(pane *pane, study *charts.Study) {
 			case output.Style == indicator.Line || p.merged():
 				p.paintLine(pane, track, shift, pen)
 			default:
-				p.paintMarks(pane, track, shift, pen, output.Style)
+				p.paintLoose(pane, track, shift, pen, output.Style)
 			}
 		}
 	}
@@ -70,8 +70,8 @@ func (p *Painter) paintSpans(pane *pane, track *charts.Track, shift int, color r
 	}
 }
 
-// paintMarks draws values that are not joined: dots, or the flat steps of a level.
-func (p *Painter) paintMarks(pane *pane, track *charts.Track, shift int, pen raster.Pen, style indicator.Style) {
+// paintLoose draws values that are not joined: dots, or the flat steps of a level.
+func (p *Painter) paintLoose(pane *pane, track *charts.Track, shift int, pen raster.Pen, style indicator.Style) {
 	half := int(p.spacing/2) + 1
 	for _, s := range p.slots {
 		bar, _, exists := s.within(p.scene.Series.Len(), shift)

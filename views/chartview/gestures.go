@@ -117,9 +117,9 @@ func (v *View) dragDrawing(drawing charts.Drawing, target paint.Target, from ras
 		move: func(at raster.Point) {
 			drawing.Points, v.frame.Draft = slices.Clone(original), &drawing
 			if target.Part == paint.OnHandle {
-				drawing.Points[target.Handle] = v.pointAt(at)
-				if drawing.Kind == charts.Position && target.Handle > 0 { // its stop and target end together
-					drawing.Points[3-target.Handle].Time = drawing.Points[target.Handle].Time
+				drawing.Points[target.Index] = v.pointAt(at)
+				if drawing.Kind == charts.Position && target.Index > 0 { // its stop and target end together
+					drawing.Points[3-target.Index].Time = drawing.Points[target.Index].Time
 				}
 				return
 			}

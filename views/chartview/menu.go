@@ -47,6 +47,10 @@ func (v *View) menuAt(at raster.Point) []*fyne.MenuItem {
 	if target.Part == paint.OnPriceAxis || target.Part == paint.OnTimeAxis {
 		return v.axisMenu()
 	}
+	if target.Part == paint.OnBadge && target.Index < len(v.markers) {
+		marker := v.markers[target.Index]
+		return []*fyne.MenuItem{v.chatItem("this "+strings.ReplaceAll(marker.Kind, "_", " "), marker.Variable, marker.Arg), {Label: marker.Label}}
+	}
 	if around := v.painter.DrawingAround(at); target.Part == paint.OnPrices && around != "" {
 		target = paint.Target{Part: paint.OnDrawing, ID: around}
 	}

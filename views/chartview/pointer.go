@@ -2,6 +2,7 @@ package chartview
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -206,7 +207,7 @@ func (v *View) pressButton(target paint.Target) {
 
 // opens reports whether a double click on a target does anything.
 func (v *View) opens(target paint.Target) bool {
-	return target.Part != paint.OnPrices && target.Part != paint.OnPane && target.Part != paint.OnDivider && target.Part != paint.OnComparison
+	return slices.Contains([]paint.Part{paint.OnPriceAxis, paint.OnTimeAxis, paint.OnIndicator, paint.OnDrawing, paint.OnHandle}, target.Part)
 }
 
 func (v *View) open(target paint.Target) {

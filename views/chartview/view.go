@@ -37,6 +37,7 @@ type View struct {
 	unsettled int
 	countdown time.Duration
 	pointing
+	marking
 
 	state              *fyne.Container
 	headline, detail   *kit.Text
@@ -111,7 +112,7 @@ func (v *View) sync(workspace *charts.Snapshot) {
 	if left := v.shownCountdown(); left != v.countdown {
 		v.countdown, stale = left, true
 	}
-	if stale {
+	if v.syncMarks() || stale {
 		v.raster.Refresh()
 	}
 	kit.Show(v.activeBorder, workspace.Grid > 1 && workspace.Active == v.slot)
@@ -174,7 +175,7 @@ func (v *View) commit(id string, args any) {
 
 // Picture returns a new image of the chart as it is showing, without the pointer's marks. Call the result off the UI thread.
 func (v *View) Picture() func() image.Image {
-	scene, frame := v.scene, paint.Frame{Width: v.frame.Width, Height: v.frame.Height, Scale: v.frame.Scale, Palette: v.frame.Palette, Zone: v.frame.Zone, View: v.frame.View}
+	scene, frame := v.scene, paint.Frame{Width: v.frame.Width, Height: v.frame.Height, Scale: v.frame.Scale, Palette: v.frame.Palette, Zone: v.frame.Zone, View: v.frame.View, Marks: v.frame.Marks}
 	return func() image.Image { return new(paint.Painter).Paint(scene, frame) }
 }
 

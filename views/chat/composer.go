@@ -157,7 +157,7 @@ func (c *composer) refresh(chip variables.Chip) {
 func (c *composer) Add(slot int, variable, arg string) {
 	sh := c.panel.shell
 	if sh.Settings().HideContextBar {
-		c.put(strings.TrimLeft(strings.TrimRight(c.entry.Text, " ")+" "+variables.Write(variable, arg)+" ", " "))
+		c.panel.Insert(variables.Write(variable, arg))
 		return
 	}
 	c.panel.Focus()

@@ -4,12 +4,14 @@ package chat
 import (
 	"cmp"
 	"context"
+	"net/url"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"wick/agent"
+	"wick/views/dialogs"
 	"wick/views/kit"
-	"wick/views/look"
 	"wick/views/markdown"
 	"wick/views/shell"
 )
@@ -33,7 +35,7 @@ type Panel struct {
 	history      *history
 	conversation fyne.CanvasObject
 	title        *kit.Text
-	tabs         [2]*tab
+	tabs         [2]*kit.Tab
 	chat         *agent.Chat
 	selecting    *markdown.View
 }
@@ -43,11 +45,11 @@ func NewPanel(sh *shell.Shell, draft agent.Draft) *Panel {
 	p := &Panel{shell: sh, chat: &agent.Chat{}}
 	p.composer, p.transcript, p.history = newComposer(p, draft), newTranscript(p), newHistory(p)
 	p.conversation = kit.Column(0, kit.Grow(p.transcript.scroll), kit.Margins(12, 4, 12, 12, p.box))
-	p.tabs = [2]*tab{newTab("New chat", func() { p.ShowHistory(false) }), newTab("History", func() { p.ShowHistory(true) })}
-	p.title = p.tabs[0].label.Shrinkable()
+	p.tabs = [2]*kit.Tab{kit.NewTab("New chat", func() { p.ShowHistory(false) }), kit.NewTab("History", func() { p.ShowHistory(true) })}
+	p.title = p.tabs[0].Label.Shrinkable()
 	header := kit.Row(2, kit.Grow(p.tabs[0]), p.tabs[1], kit.NewButton(kit.Quiet, "New chat", sh.Action("new_chat", nil)))
 	p.Content = kit.Column(0, kit.Margins(4, 0, 6, 0, header), kit.Rule(), kit.Grow(p.conversation, kit.Hidden(p.history.content)))
-	p.tabs[0].choose(true)
+	p.tabs[0].Choose(true)
 	sh.OnSync(p.sync)
 	return p
 }
@@ -77,8 +79,8 @@ func (p *Panel) remember() {
 
 // ShowHistory switches between the saved chats and the open one.
 func (p *Panel) ShowHistory(show bool) {
-	p.tabs[0].choose(!show)
-	p.tabs[1].choose(show)
+	p.tabs[0].Choose(!show)
+	p.tabs[1].Choose(show)
 	kit.Show(p.conversation, !show)
 	kit.Show(p.history.content, show)
 	if kit.Relayout(p.Content); show {
@@ -106,7 +108,7 @@ func (p *Panel) Focus() {
 // newText returns a markdown view whose selection feeds #currentText.
 func (p *Panel) newText() *markdown.View {
 	view := markdown.New()
-	view.OnCopy, view.OnLink = p.shell.Copy, p.shell.OpenLink
+	view.OnCopy, view.OnLink = p.shell.Copy, func(link *url.URL) { dialogs.OpenLink(p.shell, link) }
 	view.OnSelect = func(text string) {
 		if p.selecting != nil && p.selecting != view {
 			p.selecting.ClearSelection()
@@ -116,25 +118,9 @@ func (p *Panel) newText() *markdown.View {
 	return view
 }
 
-type tab struct {
-	kit.Pressable
-	label     *kit.Text
-	underline *kit.Surface
-}
-
-func newTab(label string, onTap func()) *tab {
-	t := &tab{label: kit.Label(label).In(look.Muted), underline: kit.NewSurface(look.None, look.None, 0)}
-	t.Init(t, 0, kit.Pad(10, 0, kit.Column(0, kit.Margins(0, 10, 0, 8, t.label), kit.AtLeast(0, 2, t.underline))), onTap)
-	return t
-}
-
-func (t *tab) choose(chosen bool) {
-	ink, line := look.Muted, look.None
-	if chosen {
-		ink, line = look.Text, look.AccentFill
-	}
-	t.label.In(ink)
-	t.underline.SetTones(line, look.None)
+// Insert adds text to the end of the message box.
+func (p *Panel) Insert(text string) {
+	p.put(strings.TrimLeft(strings.TrimRight(p.entry.Text, " ")+" "+text+" ", " "))
 }
 
 // Say sends a message without touching the message box.

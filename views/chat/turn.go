@@ -3,7 +3,6 @@ package chat
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -46,13 +45,6 @@ func newTurnView(panel *Panel, position int) *turnView {
 	return v
 }
 
-var markup = regexp.MustCompile("[!-/:-@\\[-`{-~]")
-
-// asWritten makes the trader's text show exactly as it was typed.
-func asWritten(text string) string {
-	return strings.ReplaceAll(markup.ReplaceAllString(text, `\$0`), "\n ", "\n\u00a0")
-}
-
 func (v *turnView) show(chat *agent.Chat) {
 	turn, last := chat.Turns[v.position], v.position == len(chat.Turns)-1
 	if turn != v.turn || last != v.last {
@@ -74,7 +66,7 @@ func (v *turnView) show(chat *agent.Chat) {
 }
 
 func (v *turnView) showMessage(turn *agent.Turn) {
-	v.message.SetText(asWritten(turn.Typed))
+	v.message.SetText(markdown.Escape(turn.Typed))
 	v.chips.Objects = nil
 	for _, chip := range turn.Chips {
 		v.chips.Objects = append(v.chips.Objects, newChip(v.panel, chip, false))

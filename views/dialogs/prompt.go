@@ -2,6 +2,10 @@
 package dialogs
 
 import (
+	"context"
+	"errors"
+	"net/url"
+
 	"fyne.io/fyne/v2"
 
 	"wick/internal/command"
@@ -64,6 +68,17 @@ func Confirm(sh *shell.Shell, title, detail, verb string, done func()) {
 	ShowForm(sh, title, verb, []fyne.CanvasObject{kit.Label(detail).Wrapping()}, nil, func(form *Form) {
 		form.Close()
 		done()
+	})
+}
+
+// OpenLink shows a link's whole address, and opens it in the browser if the trader agrees.
+func OpenLink(sh *shell.Shell, link *url.URL) {
+	if link.Scheme != "http" && link.Scheme != "https" {
+		sh.Fail(errors.New("only http and https links can be opened"))
+		return
+	}
+	Confirm(sh, "Open "+link.Hostname()+"?", link.String(), "Open", func() {
+		sh.Try("", func(context.Context) error { return fyne.CurrentApp().OpenURL(link) })
 	})
 }
 

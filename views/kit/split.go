@@ -23,8 +23,9 @@ type split struct {
 func Split(left *Side, middle fyne.CanvasObject, right *Side, leastMiddle float32) *fyne.Container {
 	whole := container.New(split{[2]*Side{left, right}, leastMiddle}, left.Content, middle, right.Content)
 	for i, side := range []*Side{left, right} {
-		line := &handle{onDrag: func(x float32) {
-			if x -= PositionOf(whole).X; i == 1 {
+		line := &handle{onDrag: func(at fyne.Position) {
+			x := at.X - PositionOf(whole).X
+			if i == 1 {
 				x = whole.Size().Width - x
 			}
 			side.Width = max(side.Least, float32(int(x)))
@@ -60,17 +61,59 @@ func (s split) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	place(objects[4], rightEdge-handleReach, 0, 2*handleReach+1, size.Height)
 }
 
+type drawer struct{ height *float32 }
+
+// Drawer sets a strip and a body under the main content. The line over the strip drags the body's height.
+func Drawer(main, strip, body fyne.CanvasObject, height *float32) *fyne.Container {
+	const least = 90
+	line := &handle{level: true}
+	line.ExtendBaseWidget(line)
+	whole := container.New(drawer{height}, main, strip, body, line)
+	line.onDrag = func(at fyne.Position) {
+		if body.Visible() {
+			*height = max(least, float32(int(PositionOf(whole).Y+whole.Size().Height-at.Y-strip.Size().Height)))
+			whole.Layout.Layout(whole.Objects, whole.Size())
+		}
+	}
+	return whole
+}
+
+func (drawer) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (d drawer) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const leastMain = 180
+	strip, body := objects[1].MinSize().Height, float32(0)
+	if objects[2].Visible() {
+		body = max(0, min(*d.height, size.Height-strip-leastMain))
+	}
+	edge := size.Height - strip - body - 1
+	place(objects[0], 0, 0, size.Width, edge)
+	place(objects[1], 0, edge+1, size.Width, strip)
+	place(objects[2], 0, edge+1+strip, size.Width, body)
+	place(objects[3], 0, edge-handleReach, size.Width, 2*handleReach+1)
+}
+
 type handle struct {
 	widget.BaseWidget
-	onDrag func(x float32)
+	level  bool
+	onDrag func(fyne.Position)
 }
 
 func (h *handle) CreateRenderer() fyne.WidgetRenderer {
+	if h.level {
+		return widget.NewSimpleRenderer(Pad(0, handleReach, Rule()))
+	}
 	return widget.NewSimpleRenderer(Pad(handleReach, 0, Rule()))
 }
 
-func (h *handle) Cursor() desktop.Cursor        { return desktop.HResizeCursor }
-func (h *handle) Dragged(event *fyne.DragEvent) { h.onDrag(event.AbsolutePosition.X) }
+func (h *handle) Cursor() desktop.Cursor {
+	if h.level {
+		return desktop.VResizeCursor
+	}
+	return desktop.HResizeCursor
+}
+
+func (h *handle) Dragged(event *fyne.DragEvent) { h.onDrag(event.AbsolutePosition) }
 func (h *handle) DragEnd()                      {}
 
 // centre sets one object in the middle, at a width.

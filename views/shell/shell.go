@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -255,9 +254,4 @@ func Queue[T any](s *Shell, label string, work Work[T], done func(T, error), ope
 		s.opening, task.Label = task, "Opening the symbol…"
 	}
 	return task
-}
-
-// OpenLink shows a page in the system's browser. Only a tap on a link may call it.
-func (s *Shell) OpenLink(link *url.URL) {
-	s.Try("", func(context.Context) error { return fyne.CurrentApp().OpenURL(link) })
 }

@@ -31,12 +31,16 @@ type UI struct {
 	T     testing.TB
 	Model *llmtest.Server
 	queue chan func()
+	ahead time.Duration
 }
 
 // Open starts on an empty data folder, and waits for the simulated chart.
-func Open(t testing.TB) *UI {
+func Open(t testing.TB) *UI { return OpenAt(t, time.Now()) }
+
+// OpenAt is Open with the clock running from another time.
+func OpenAt(t testing.TB, start time.Time) *UI {
 	keyring.MockInit()
-	ui := &UI{T: t, Model: llmtest.New(t)}
+	ui := &UI{T: t, Model: llmtest.New(t), ahead: time.Until(start)}
 	t.Setenv("WICK_OPENROUTER_URL", ui.Model.URL)
 	t.Setenv("OPENROUTER_API_KEY", "sk-or-test")
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("dark"))
@@ -46,7 +50,7 @@ func Open(t testing.TB) *UI {
 }
 
 func (ui *UI) start(folder string) {
-	desk, err := app.Open(app.Options{Folder: folder, Offline: true})
+	desk, err := app.Open(app.Options{Folder: folder, Offline: true, Now: func() time.Time { return time.Now().Add(ui.ahead) }})
 	ui.Check(err)
 	ui.Check(desk.Own(ui.T.Context(), agent.SessionOptions{Attended: true}))
 	saved, err := views.Restore(ui.T.Context(), desk)
@@ -165,7 +169,17 @@ func (ui *UI) See(text string) {
 // Tap waits for something in front whose text starts with label, and taps the last such.
 func (ui *UI) Tap(label string) {
 	ui.T.Helper()
-	var target fyne.Tappable
+	ui.find(label).Tapped(&fyne.PointEvent{})
+}
+
+// RightClick is Tap with the other button.
+func (ui *UI) RightClick(label string) {
+	ui.T.Helper()
+	ui.find(label).(fyne.SecondaryTappable).TappedSecondary(&fyne.PointEvent{})
+}
+
+func (ui *UI) find(label string) (target fyne.Tappable) {
+	ui.T.Helper()
 	ui.Until(fmt.Sprintf("a %q to tap", label), func() bool {
 		walk(ui.top(), nil, func(object fyne.CanvasObject, in fyne.Tappable) {
 			if _, isSheet := in.(*kit.Sheet); strings.HasPrefix(wordsOf(object), label) && in != nil && !isSheet && reflect.TypeOf(in) != reflect.TypeFor[*markdown.View]() {
@@ -174,7 +188,7 @@ func (ui *UI) Tap(label string) {
 		})
 		return target != nil
 	})
-	target.Tapped(&fyne.PointEvent{})
+	return target
 }
 
 // All returns the things of one type that are in front.

@@ -1,0 +1,150 @@
+package paint
+
+import (
+	"image"
+	"sort"
+
+	"wick/charts"
+	"wick/charts/raster"
+)
+
+// Badge is an event on the time axis, such as an earnings report.
+type Badge struct {
+	Time          int64
+	Letter, Label string
+	Color         charts.Color
+}
+
+// Fill is a trade on a bar.
+type Fill struct {
+	Time  int64
+	Price float64
+	Buy   bool
+	Label string
+}
+
+// Level is the price of a position or an order.
+type Level struct {
+	Price  float64
+	Label  string
+	Color  charts.Color
+	Dashed bool
+}
+
+// Marks are what other parts of Wick put on a chart. Badges and fills are sorted by time.
+type Marks struct {
+	Badges []Badge
+	Fills  []Fill
+	Levels []Level
+}
+
+// mostMarks bounds the badges and the fills of one frame, keeping the newest.
+const mostMarks = 400
+
+func (p *Painter) pointer() image.Point {
+	if !p.frame.Hovering {
+		return image.Pt(-1, -1)
+	}
+	return image.Pt(raster.Pixel(p.frame.Pointer.X), raster.Pixel(p.frame.Pointer.Y))
+}
+
+// inSight returns the range of sorted marks whose times lie in the plot.
+func (p *Painter) inSight(count int, timeOf func(int) int64) (from, to int) {
+	series := &p.scene.Series
+	first, end := charts.TimeAt(series, p.barAt(0)), charts.TimeAt(series, p.barAt(float64(p.plotWidth))+1)
+	to = sort.Search(count, func(i int) bool { return timeOf(i) >= end })
+	return max(sort.Search(to, func(i int) bool { return timeOf(i) >= first }), to-mostMarks), to
+}
+
+func (p *Painter) mark(centre raster.Point, radius int, part Part, index int) image.Rectangle {
+	x, y := raster.Pixel(centre.X), raster.Pixel(centre.Y)
+	area := image.Rect(x-radius, y-radius, x+radius+1, y+radius+1)
+	p.buttons = append(p.buttons, button{area: area, target: Target{Part: part, Index: index}})
+	return area
+}
+
+func (p *Painter) paintMarks() {
+	p.clipTo(&p.panes[0])
+	for i, level := range p.frame.Marks.Levels {
+		p.paintLevel(i, level)
+	}
+	p.paintTrades()
+	p.paintBadges()
+}
+
+func (p *Painter) paintLevel(index int, level Level) {
+	pane, color, dash := &p.panes[0], p.palette.Resolve(level.Color, p.palette.Accent()), 0
+	y, half := pane.row(level.Price), p.px(9)
+	if y < pane.top || y >= pane.bottom {
+		return
+	}
+	if level.Dashed {
+		dash = p.px(5)
+	}
+	p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), color, dash)
+	label := p.bytes(level.Label)
+	// The label stands clear of the newest bars.
+	left := max(p.plotWidth/2-p.small.Width(label)/2, 0)
+	area := image.Rect(left, y-half, left+p.small.Width(label)+p.px(14), y+half)
+	p.canvas.Fill(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, color)
+	p.canvas.Fill(area.Min.X+p.hair(), area.Min.Y+p.hair(), area.Max.X-p.hair(), area.Max.Y-p.hair(), p.palette.Background)
+	p.canvas.Text(p.small, label, left+p.px(7), y, color)
+	p.tags = append(p.tags, tag{pane: pane, value: level.Price, color: color})
+	// Only its label is a handle, so that panning across the line cannot move an order.
+	p.buttons = append(p.buttons, button{area: area, target: Target{Part: OnLevel, Index: index}})
+}
+
+func (p *Painter) paintTrades() {
+	fills, size := p.frame.Marks.Fills, 5.5*p.frame.Scale
+	from, to := p.inSight(len(fills), func(i int) int64 { return fills[i].Time })
+	for i := from; i < to; i++ {
+		// An arrowhead whose tip is the price: from below for a buy, from above for a sale.
+		tip, color, back := p.place(charts.Point{Time: fills[i].Time, Price: fills[i].Price}), p.palette.Accent(), 1.8*size
+		if !fills[i].Buy {
+			color, back = p.palette.Named[5], -back
+		}
+		for row := 0.0; row < 1.8*size; row++ {
+			y, reach := raster.Pixel(tip.Y+row*back/(1.8*size)), int(row/1.8)
+			p.canvas.Fill(raster.Pixel(tip.X)-reach, y, raster.Pixel(tip.X)+reach+1, y+1, color)
+		}
+		if area := p.mark(raster.Point{X: tip.X, Y: tip.Y + back/2}, p.px(7), OnFill, i); p.pointer().In(area) {
+			p.hint, p.hintAt = fills[i].Label, area
+		}
+	}
+}
+
+func (p *Painter) paintBadges() {
+	badges, radius := p.frame.Marks.Badges, p.px(8)
+	from, to := p.inSight(len(badges), func(i int) int64 { return badges[i].Time })
+	lastX, stacked := -1e9, 0
+	for i := from; i < to; i++ {
+		centre := p.place(charts.Point{Time: badges[i].Time})
+		if stacked++; centre.X-lastX >= float64(2*radius) {
+			lastX, stacked = centre.X, 0
+		} else if stacked > 3 {
+			continue // zoom in, or see the tabs, for the rest
+		}
+		centre.Y = float64(p.panes[0].bottom-radius-p.px(3)-stacked*(2*radius+p.px(1))) + 0.5
+		color, letter := p.palette.Resolve(badges[i].Color, p.palette.Muted), p.bytes(badges[i].Letter)
+		p.canvas.Disc(centre, float64(radius), color)
+		p.canvas.Disc(centre, float64(radius)-1.2*p.frame.Scale, p.palette.Background)
+		p.canvas.Text(p.small, letter, raster.Pixel(centre.X+0.5)-p.small.Width(letter)/2, raster.Pixel(centre.Y), color)
+		if area := p.mark(centre, radius, OnBadge, i); p.pointer().In(area) {
+			p.hint, p.hintAt = badges[i].Label, area
+		}
+	}
+}
+
+// paintHint names the mark under the pointer.
+func (p *Painter) paintHint() {
+	if p.hint == "" {
+		return
+	}
+	p.unclip()
+	text := p.bytes(p.hint)
+	width, bottom := p.small.Width(text)+p.px(16), max(p.hintAt.Min.Y-p.px(4), p.px(22))
+	left := max(min(p.hintAt.Min.X-width/2, p.plotWidth-width), 0)
+	p.canvas.Fill(left, bottom-p.px(22), left+width, bottom, p.palette.Tag)
+	p.canvas.Text(p.small, text, left+p.px(8), bottom-p.px(11), inkOn(p.palette.Tag))
+	p.hint = ""
+}
