@@ -59,26 +59,12 @@ func BenchmarkSend(b *testing.B) {
 	b.ReportMetric(float64(waited.Nanoseconds())/float64(b.N), "ns/op")
 }
 
-// tokenTimer times the reading of a stream from the end of its head to its own end.
-type tokenTimer struct {
-	head, rest io.Reader
-	started    time.Time
-	took       *time.Duration
-}
+// mark is a place in a stream that runs a function when the reader gets to it.
+type mark func()
 
-func (r *tokenTimer) Read(buffer []byte) (int, error) {
-	if n, _ := r.head.Read(buffer); n > 0 {
-		return n, nil
-	}
-	if r.started.IsZero() {
-		r.started = time.Now()
-	}
-	return r.rest.Read(buffer)
-}
-
-func (r *tokenTimer) Close() error {
-	*r.took += time.Since(r.started)
-	return nil
+func (reached mark) Read([]byte) (int, error) {
+	reached()
+	return 0, io.EOF
 }
 
 // BenchmarkToken reports the cost of one more token, from its bytes to the published chat.
@@ -99,7 +85,11 @@ func BenchmarkToken(b *testing.B) {
 					return finished(delta("A summary."))
 				}
 				streams++
-				return &tokenTimer{head: strings.NewReader(delta(strings.Repeat("x", c.size))), rest: finished(strings.Repeat(delta("word "), tokens)), took: &took}
+				var started time.Time
+				return io.NopCloser(io.MultiReader(
+					strings.NewReader(delta(strings.Repeat("x", c.size))), mark(func() { started = time.Now() }),
+					strings.NewReader(strings.Repeat(delta("word "), tokens)), mark(func() { took += time.Since(started) }),
+					finished("")))
 			})
 			for b.Loop() {
 				if c.messages == 0 {
