@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"wick/internal/market"
@@ -73,7 +72,7 @@ func (j joiner) checkTickers() error {
 		if f.symbol == "" {
 			continue
 		}
-		if first = cmp.Or(first, f); !strings.EqualFold(first.symbol, f.symbol) {
+		if first = cmp.Or(first, f); !sameSymbol(first.symbol, f.symbol) {
 			return ask([]Choice{tickerFlag.choice("Join them all the same", AllTickers)},
 				"%s holds %s but %s holds %s. Are they one series?", first.report.Name, quote(first.symbol), f.report.Name, quote(f.symbol))
 		}

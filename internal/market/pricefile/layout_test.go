@@ -75,7 +75,8 @@ var sameBars = map[string]string{
 		"2024-01-{D} 23:59,2024-01-{D},1,1,1,1,1,1,{O},{H},{L},{C},{V}"),
 	"empty real volume": shaped("<TICKER>,<PER>,<DATE>,<TIME>,<OPEN>,<HIGH>,<LOW>,<CLOSE>,<VOL>,<TICKVOL>\n",
 		"ACME,D,202401{D},000000,{O},{H},{L},{C},0,{V}"),
-	"spreadsheet days": strings.NewReplacer("2024-01-16", "45307", "2024-01-17", "45308", "2024-01-18", "45309").Replace(cleanFile),
+	"symbol in two cases": strings.Replace(shaped("Symbol,Date,Open,High,Low,Close,Volume\n", "ACME,"+cleanForm), "ACME", "Acme", 1),
+	"spreadsheet days":    strings.NewReplacer("2024-01-16", "45307", "2024-01-17", "45308", "2024-01-18", "45309").Replace(cleanFile),
 
 	"no header":                 shaped("", cleanForm),
 	"no header, symbol first":   shaped("", "ACME,202401{D},000000,{O},{H},{L},{C},{V},0"),

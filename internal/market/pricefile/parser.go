@@ -1,7 +1,6 @@
 package pricefile
 
 import (
-	"bytes"
 	"math"
 	"slices"
 	"sync"
@@ -24,8 +23,8 @@ type parser struct {
 	roles  []role
 	cells  [][]byte
 	joined []byte
-	// lastSymbol saves a look-up while the symbol stays the same.
-	lastSymbol string
+	// wanted holds the symbols met in this block.
+	wanted map[string]bool
 }
 
 // barFigures holds the figures of a row, with a bit in known for each that has been read.
@@ -53,7 +52,7 @@ func (p *parser) start(block []byte) {
 			p.reserve(countRows(block) * 11 / 10)
 		}
 		p.table.truncate(0)
-		p.parsed, p.lastSymbol = parsed{table: p.table, stamps: p.stamps[:0]}, ""
+		p.parsed, p.wanted = parsed{table: p.table, stamps: p.stamps[:0]}, map[string]bool{}
 		lines := cutLines(block)
 		for lines.more() {
 			p.lines++
@@ -165,15 +164,20 @@ func orElse(value, fallback float64) float64 {
 
 // wants notes a row's symbol and reports whether the row belongs to the series.
 func (p *parser) wants(symbol []byte) bool {
-	if len(symbol) > 0 && string(symbol) != p.lastSymbol {
-		p.lastSymbol = string(symbol)
-		p.noteSymbol(p.lastSymbol, p.lines)
-	}
-	if p.ticker == "" || p.ticker == AllTickers {
-		return true
-	}
+	everything := p.ticker == "" || p.ticker == AllTickers
 	if len(symbol) == 0 {
-		p.skip(p.lines, "no symbol")
+		if !everything {
+			p.skip(p.lines, "no symbol")
+		}
+		return everything
 	}
-	return bytes.EqualFold(symbol, []byte(p.ticker))
+	wanted, seen := p.wanted[string(symbol)]
+	if !seen {
+		wanted = everything || sameSymbol(string(symbol), p.ticker)
+		p.wanted[string(symbol)] = wanted
+		p.noteSymbol(string(symbol), p.lines)
+	}
+	return wanted
 }
+
+func sameSymbol(a, b string) bool { return cell.Fold(a) == cell.Fold(b) }

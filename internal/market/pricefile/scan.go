@@ -7,7 +7,6 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strings"
 )
 
 // file is a source on its way to becoming bars.
@@ -122,11 +121,12 @@ func (f *file) checkFaults() error {
 // settleSymbol asks which symbol is meant, where there are several or the chosen one is not there.
 func (f *file) settleSymbol(ticker string) error {
 	names := slices.SortedFunc(maps.Keys(f.symbols), func(a, b string) int { return f.symbols[a] - f.symbols[b] })
+	names = slices.CompactFunc(names, sameSymbol)
 	if len(names) == 0 || ticker == AllTickers {
 		return nil
 	}
 	if at := slices.IndexFunc(names, func(name string) bool {
-		return strings.EqualFold(name, ticker) || (ticker == "" && len(names) == 1)
+		return sameSymbol(name, ticker) || (ticker == "" && len(names) == 1)
 	}); at >= 0 {
 		f.symbol = names[at]
 		return nil

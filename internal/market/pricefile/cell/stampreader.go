@@ -79,8 +79,9 @@ func (r *StampReader) Read(text []byte) (Stamp, bool) {
 		return stamp, true
 	}
 	var p pieces
-	rest, ok := text, true
+	rest := text
 	if r.style != written {
+		var ok bool
 		if rest, ok = r.unpack(&p, text); !ok {
 			return Stamp{}, false
 		}
