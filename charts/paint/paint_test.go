@@ -145,6 +145,26 @@ func TestWholeScenesLookAsTheyShould(t *testing.T) {
 	}
 }
 
+func TestMarksAndCurvesLookAsTheyShould(t *testing.T) {
+	series, frame := walk(400), small()
+	bought, sold := series.At(360), series.At(380)
+	frame.Marks = paint.Marks{
+		Badges: []paint.Badge{{Time: bought.Time, Letter: "E", Color: "blue"}, {Time: bought.Time + 1, Letter: "S", Label: "Insider sale", Color: "red"}},
+		Fills:  []paint.Fill{{Time: bought.Time, Price: bought.Low, Buy: true}, {Time: sold.Time, Price: sold.High}},
+		Levels: []paint.Level{{Price: 99.7, Label: "Stop 2 at 99.70", Color: "red", Dashed: true}},
+	}
+	var painter paint.Painter
+	scene := stage(series, nil).settled()
+	painter.Paint(scene, frame)
+	frame.Hovering, frame.Pointer = true, raster.Point{X: painter.Locate(charts.Point{Time: bought.Time}).X, Y: painter.PricePane() - 28}
+	matchGolden(t, "marks", painter.Paint(scene, frame))
+	if target := painter.Hit(frame.Pointer); target != (paint.Target{Part: paint.OnBadge, Index: 1}) {
+		t.Errorf("the upper badge is %+v", target)
+	}
+	curve := paint.Curve{Name: "Equity", Times: series.Settled.Time, Values: series.Settled.Close}
+	matchGolden(t, "curves", new(paint.CurvePainter).Paint([]paint.Curve{curve}, 560, 160, 1, paint.Dark))
+}
+
 func TestNoDataOrViewBreaksThePainter(t *testing.T) {
 	var specs []string
 	for _, definition := range indicator.All() {

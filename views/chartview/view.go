@@ -69,11 +69,9 @@ func (v *View) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRen
 var emptyScene charts.Scene
 
 func (v *View) paint(width, height int) image.Image {
-	v.frame.Width, v.frame.Height, v.frame.Scale = width, height, 1
+	v.frame.Width, v.frame.Height, v.frame.Scale = width, height, paint.ScaleOf(width, v.Size().Width)
 	if units := v.Size().Width; units > 0 {
 		v.pixelsPerUnit = float64(width) / float64(units)
-		// Rounded, since the ratio wobbles as the window is resized, and each new scale costs new glyphs.
-		v.frame.Scale = max(float64(int(v.pixelsPerUnit*20+0.5))/20, 0.5)
 	}
 	v.frame.Palette, v.frame.Zone, v.frame.Now = look.Palette(), v.shell.Settings().Zone(), v.shell.Now()
 	if v.scene == nil {
