@@ -1,25 +1,41 @@
 package trace
 
 import (
-	"regexp"
-	"slices"
-	"strings"
+	"cmp"
 	"time"
 )
 
-var decimalNumber = regexp.MustCompile(`\d+(,\d{3})*\.\d+`)
+// Figures returns the figures of a markdown answer in order, each with what the sources say about it.
+// Sources come oldest first, and the newest that has a figure is given as its source.
+// A time that the answer names may be in UTC or in zone, which is the trader's.
+func Figures(answer string, sources []Source, zone *time.Location) []Figure {
+	claims := read(answer).claims()
+	if len(claims) == 0 {
+		return nil
+	}
+	t := tracer{readSources(sources), cmp.Or(zone, time.UTC)}
+	figures := make([]Figure, len(claims))
+	var traced []operand
+	for i := range claims {
+		c, figure := &claims[i], &figures[i]
+		status, m := t.trace(c)
+		*figure = Figure{Text: answer[c.start:c.end], Start: c.start, End: c.end, Status: status}
+		if status == Traced {
+			figure.Source, figure.Field, figure.Value, figure.Symbol, figure.Time = m.source, m.name, m.text, m.symbol, m.time.UTC()
+			traced = append(traced, operand{m, figure.Text, c.value, c})
+		}
+	}
 
-// Figures returns the figures of an answer in order. Sources come oldest first.
-func Figures(answer string, sources []Source, _ *time.Location) (figures []Figure) {
-	for _, at := range decimalNumber.FindAllStringIndex(answer, -1) {
-		figure := Figure{Text: answer[at[0]:at[1]], Start: at[0], End: at[1], Status: NotFound}
-		value := strings.ReplaceAll(figure.Text, ",", "")
-		for _, source := range sources {
-			if slices.Contains(decimalNumber.FindAllString(source.Content, -1), value) {
-				figure.Status, figure.Source, figure.Value = Traced, source.ID, value
+	kept := figures[:0]
+	for i, figure := range figures {
+		if c := &claims[i]; figure.Status != Traced && c.weak {
+			continue
+		} else if figure.Status != Traced {
+			if status, note := t.derive(c, traced); status != NotFound {
+				figure.Status, figure.Note = status, note
 			}
 		}
-		figures = append(figures, figure)
+		kept = append(kept, figure)
 	}
-	return figures
+	return kept
 }
