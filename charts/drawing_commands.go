@@ -86,7 +86,7 @@ func (w *Workspace) drawingCommands() []command.Command {
 	}
 }
 
-var errLocked = errors.New("that drawing is locked; the trader can unlock it")
+var errLocked = errors.New("that drawing is locked; unlock it from its right-click menu first")
 
 // FindDrawing returns the drawing with an id.
 func (s *State) FindDrawing(id string) (Drawing, error) {

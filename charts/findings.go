@@ -170,7 +170,10 @@ func (w *Workspace) analyze(ctx context.Context, sc *scope.Scope, _ struct{}) (c
 	recent := func(findings []finding.Finding) []finding.Finding {
 		return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.KnownAt < TimeAt(series, series.Len()-recentBars) })
 	}
-	levels, patterns := Levels(series, 5), recent(Patterns(series, 4))
+	levels, patterns := Levels(series, 5), recent(Patterns(series, 6))
+	slices.SortStableFunc(levels, func(a, b finding.Finding) int { return cmp.Compare(b.Level, a.Level) })
+	// A doji says nothing of direction, and the chart has room for few labels.
+	patterns = firstOf(slices.DeleteFunc(patterns, func(f finding.Finding) bool { return f.Bias == finding.Neutral }), 3)
 	return w.edit(func(d *draft) error {
 		for _, found := range slices.Concat(levels, patterns) {
 			if err := d.addFinding(series, found, sc.Agent); err != nil {

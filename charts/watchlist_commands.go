@@ -14,6 +14,7 @@ import (
 	"wick/internal/command"
 	"wick/internal/market"
 	"wick/internal/scope"
+	"wick/internal/transport"
 )
 
 // MaxWatched is the most symbols in one watchlist.
@@ -86,8 +87,7 @@ func (w *Workspace) watch(ctx context.Context, sc *scope.Scope, args watchArgs) 
 	lookups.SetLimit(6)
 	for i, name := range names {
 		lookups.Go(func() error {
-			instrument, err := sc.Instrument(ctx, name)
-			symbols[i], failures[i] = instrument.Symbol, err
+			symbols[i], failures[i] = watchable(ctx, sc, name)
 			return ctx.Err()
 		})
 	}
@@ -103,7 +103,7 @@ func (w *Workspace) watch(ctx context.Context, sc *scope.Scope, args watchArgs) 
 		for i, symbol := range symbols {
 			if failures[i] != nil {
 				skipped = append(skipped, names[i])
-				d.result.Report += fmt.Sprintf("- %v\n", failures[i])
+				d.result.Report += fmt.Sprintf("- %s: %v\n", names[i], failures[i])
 			} else if !slices.Contains(list, symbol) {
 				list = append(list, symbol)
 			}
@@ -118,6 +118,17 @@ func (w *Workspace) watch(ctx context.Context, sc *scope.Scope, args watchArgs) 
 		d.Watchlists[d.Watchlist] = list
 		return nil
 	})
+}
+
+// watchable resolves a name. A well-known one can be watched even while its venue cannot be reached.
+func watchable(ctx context.Context, sc *scope.Scope, name string) (market.Symbol, error) {
+	instrument, err := sc.Instrument(ctx, name)
+	if _, unreachable := errors.AsType[*transport.UnreachableError](err); unreachable {
+		if matches, _ := sc.Market.Search(ctx, name, "", 1); len(matches) > 0 && named(matches[0].Symbol, name) {
+			return matches[0].Symbol, nil
+		}
+	}
+	return instrument.Symbol, err
 }
 
 // pastedNames splits a list from a spreadsheet, a post ($AAPL) or a TradingView export (###Section, NASDAQ:AAPL).

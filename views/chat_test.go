@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -203,5 +204,34 @@ func BenchmarkShowToken(b *testing.B) {
 				show(size + 4 + i%200*4)
 			}
 		})
+	}
+}
+
+func TestADrawingToolsPermissionCoversTheSameCommand(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Check(ui.ChangeSettings(func(settings *app.Settings) { settings.Tools = map[string]tools.Permission{"draw_indicator": tools.Off} }))
+	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "run_chart_command", Arguments: `{"Command":"addIndicator","args":{"indicator":"rsi"}}`}), llmtest.Text("Refused."))
+	ui.Send("add rsi")
+	ui.See("turned draw_indicator off")
+	ui.See("Refused.")
+	if len(ui.Workspace.Snapshot().Chart().Indicators) > 0 {
+		t.Error("it was drawn all the same")
+	}
+}
+
+func TestATypedTimeIsInTheZoneOfTheAxis(t *testing.T) {
+	ui := viewtest.OpenAt(t, time.Date(2026, 5, 14, 9, 0, 0, 0, time.UTC))
+	ui.Check(ui.ChangeSettings(func(settings *app.Settings) { settings.TimeZone = "America/New_York" }))
+	view := edited(ui, func() { ui.Send("/go_to_date 12 May 2026 09:00") }).Chart().View
+	if want := time.Date(2026, 5, 12, 13, 0, 0, 0, time.UTC); view.Anchor != want.UnixMilli() {
+		t.Errorf("went to %v", time.UnixMilli(view.Anchor).UTC())
+	}
+}
+
+func TestTheSimulationNoticeGoesWithItsSymbol(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.See("The prices are made up")
+	if edited(ui, func() { ui.Tap("BETA") }); ui.Notice() != nil {
+		t.Errorf("it still says %q", ui.Notice().Text)
 	}
 }

@@ -28,7 +28,7 @@ var shortcuts = map[string]fyne.KeyboardShortcut{
 }
 
 var toolKeys = map[charts.Kind]fyne.KeyName{
-	charts.TrendLine: fyne.KeyT, charts.HorizontalLine: fyne.KeyH, charts.VerticalLine: fyne.KeyV, charts.Rectangle: fyne.KeyR, charts.FibRetracement: fyne.KeyF,
+	charts.TrendLine: fyne.KeyT, charts.HorizontalLine: fyne.KeyH, charts.Rectangle: fyne.KeyR, charts.FibRetracement: fyne.KeyF,
 }
 
 func shortcutLabel(id string) string {

@@ -53,8 +53,8 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 	for i, n := range f.notes {
 		if area := p.noteArea(n); area.Overlaps(image.Rect(0, pane.top, p.plotWidth, pane.bottom)) {
 			switch caption := d.Label != "" && i == len(f.notes)-1; {
-			case !caption && math.Abs(f.handles[0].X-f.handles[1].X) < float64(p.px(14)):
-				continue // on a longer interval it is a sliver, and its figures only clutter
+			case (!caption || d.Finding != "") && !selected && len(f.handles) > 1 && math.Abs(f.handles[0].X-f.handles[len(f.handles)/2].X) < float64(p.px(10)):
+				continue // on a longer interval it is a sliver, and its words only clutter
 			case !caption:
 				p.canvas.Fill(area.Min.X-p.px(3), area.Min.Y+p.px(1), area.Max.X+p.px(3), area.Max.Y-p.px(1), p.palette.Background)
 			case d.Kind != charts.Text:

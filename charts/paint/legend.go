@@ -134,6 +134,9 @@ func (w *writer) heading(i int) {
 func (w *writer) comparison(i, bar int) {
 	top, symbol, pane := w.y, w.scene.Chart.Compared[i], &w.panes[0]
 	w.word(w.body, w.bytes(symbol.Name()), w.palette.Muted, 8)
+	if symbol.Simulated() {
+		w.badge(w.bytes("Simulated"), w.palette.Highlight())
+	}
 	if value := w.rebased(pane, &w.scene.Compared[i], bar); pane.base > 0 && !math.IsNaN(value) {
 		w.word(w.body, w.axisLabel(pane, value), w.comparisonColor(i), 9)
 	} else {
@@ -159,7 +162,11 @@ func (w *writer) study(study *charts.Study, bar int) {
 		if study.Definition.Outputs[i].Tone == indicator.Signed && value < 0 {
 			color = w.palette.Down
 		}
-		w.value("", study.Definition.Unit, value, color)
+		name := ""
+		if len(study.Outputs) > 3 { // too many to tell apart by colour
+			name = study.Definition.Outputs[i].Name
+		}
+		w.value(name, study.Definition.Unit, value, color)
 	}
 	w.endRow(top, OnIndicator, study.ID, ToggleHidden)
 }

@@ -239,4 +239,7 @@ func (p *Painter) sketchPosition(d *charts.Drawing) {
 		f.note(left+inset/2, edge+inward, 0, color)
 	}
 	f.line(entry, raster.Point{X: right, Y: entry.Y}, p.palette.Muted)
+	f.write("Entry ")
+	p.writePrice(d.Points[0].Price)
+	f.note(left-inset, entry.Y, 1, p.palette.Muted)
 }

@@ -82,5 +82,13 @@ func ParseTime(text string, zone *time.Location) (int64, error) {
 			return t.UnixMilli(), nil
 		}
 	}
+	// As the chart writes them.
+	for _, layout := range []string{"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"} {
+		for _, clock := range []string{"", " 15:04"} {
+			if t, err := time.ParseInLocation(layout+clock, strings.ReplaceAll(strings.TrimSpace(text), ",", ""), zone); err == nil {
+				return t.UnixMilli(), nil
+			}
+		}
+	}
 	return 0, fmt.Errorf("%q is not a time; write it as 2026-05-14 or 2026-05-14T09:30:00Z", text)
 }

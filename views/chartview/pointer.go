@@ -1,6 +1,7 @@
 package chartview
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -93,6 +94,8 @@ func (v *View) MouseDown(event *desktop.MouseEvent) {
 	switch {
 	case inPlot && (v.tool == RangeTool || v.tool == "" && event.Modifier&fyne.KeyModifierShift != 0):
 		v.gesture = v.selectRange(at)
+	case inPlot && v.tool != "" && v.tool != charts.VerticalLine && v.placed == 0 && at.Y > v.painter.PricePane():
+		v.shell.Fail(errors.New("drawings are anchored to prices, so start one in the price pane"))
 	case inPlot && v.tool != "":
 		v.gesture = v.draw(at)
 	case target.Action != paint.NoAction:

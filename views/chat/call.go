@@ -60,7 +60,7 @@ func (r *callRow) show(call agent.Call, undone, running bool) {
 	case call.Change != nil:
 		action = "Undo"
 	}
-	const longest = 240
+	const longest = 130
 	if len(summary) > longest {
 		summary = strings.ToValidUTF8(summary[:longest], "") + "…"
 	}

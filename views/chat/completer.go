@@ -75,7 +75,7 @@ func (c *completer) showPreview(i int) {
 	c.previewing = shell.Go(sh, "", func(ctx context.Context) (string, error) {
 		return sh.Assistant.Preview(ctx, sh.Scope(), draft, completion.Insert), nil
 	}, func(preview string, _ error) {
-		const fits = 130
+		const fits = 100
 		if letters := []rune(strings.Join(strings.Fields(preview), " ")); len(letters) > fits {
 			c.preview.Set(string(letters[:fits]) + "…")
 		} else if preview != "" {
@@ -103,7 +103,7 @@ func (c *completer) steer(key fyne.KeyName) bool {
 		c.dismiss()
 	case key == fyne.KeyTab:
 		c.accept(completion)
-	case key == fyne.KeyReturn && completion.Insert == c.marker && !completion.Partial:
+	case key == fyne.KeyReturn && completion.Insert == strings.TrimSpace(c.marker) && !completion.Partial:
 		return false
 	default:
 		return c.list.Steer(key)

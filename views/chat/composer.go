@@ -40,6 +40,7 @@ type composer struct {
 	// attaching counts chips that are still being resolved, and sendAfter holds back a Send until they have come.
 	attaching int
 	sendAfter bool
+	busy      bool
 }
 
 func newComposer(panel *Panel, draft agent.Draft) *composer {
@@ -48,7 +49,8 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 		problem: kit.Hidden(kit.Note("").In(look.Bad)), size: kit.Label("").In(look.Muted).Sized(look.Small), model: kit.Label("").In(look.Muted).Sized(12).Shrinkable(),
 	}
 	c.entry = kit.NewTextArea("Ask, or type # for data, @ for agents, / for commands", c.rows)
-	c.entry.Text, c.entry.Frameless = draft.Text, true
+	c.entry.Frameless = true
+	c.entry.Put(draft.Text, len([]rune(draft.Text)))
 	c.completer = newCompleter(c)
 	c.entry.OnKey, c.entry.OnChanged = c.typedKey, func(string) { c.edited() }
 	c.entry.OnFocus = func(focused bool) {
@@ -73,6 +75,10 @@ func (c *composer) relayout() {
 func (c *composer) sync() {
 	sh := c.panel.shell
 	settings, chat := sh.Settings(), c.panel.chat
+	if c.busy != chat.Busy() { // a complaint about waiting for the answer is over with it
+		c.busy = chat.Busy()
+		c.complain(nil)
+	}
 	if budget := settings.Model.ChipBudget(); budget != c.budget {
 		c.budget = budget
 		c.plan()

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,11 @@ import (
 // lastFolder is where the file pickers open. It is touched only on the UI thread.
 var lastFolder = "~"
 
+// startsOver finds a whole path that was typed or pasted after the one on offer.
+var startsOver = regexp.MustCompile(`^.*[/\\](/.*|~[/\\].*|[A-Za-z]:[/\\].*)$`)
+
 func expandHome(path string) string {
+	path = startsOver.ReplaceAllString(path, "$1")
 	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)) {
 		return home + path[1:]
 	}
@@ -123,5 +128,10 @@ func SaveFile(sh *shell.Shell, title, name string, write func(context.Context, *
 			}
 		})
 	}
-	pickPath(sh, title, safe, func(path string) { save(path, false) })
+	pickPath(sh, title, safe, func(path string) {
+		if filepath.Ext(path) == "" {
+			path += filepath.Ext(name)
+		}
+		save(path, false)
+	})
 }

@@ -88,11 +88,14 @@ func EditIndicator(sh *shell.Shell, slot int, id string) {
 	})
 }
 
-// ColorChoice is a row of swatches that sets a colour: the default, a named one, or any other. OnChange may be nil.
-func ColorChoice(sh *shell.Shell, color *string, standard raster.Color, onChange func()) fyne.CanvasObject {
+// ColorChoice is a row of swatches that sets a colour: the default, one of the choices (or else the named colours), or any other. OnChange may be nil.
+func ColorChoice(sh *shell.Shell, color *string, standard raster.Color, onChange func(), choices ...charts.Color) fyne.CanvasObject {
 	row, palette := kit.Row(1), look.Palette()
 	var swatches []*kit.Pressable
-	names := append([]charts.Color{""}, charts.ColorNames...)
+	if choices == nil {
+		choices = charts.ColorNames
+	}
+	names := append([]charts.Color{""}, choices...)
 	var other *kit.Button
 	mark := func() {
 		custom := true

@@ -49,8 +49,8 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 	}
 	show := func(query string, matches []market.Match, searched bool, status string) {
 		var options []kit.Option
-		if interval, err := market.ParseInterval(query); err == nil && commandID == "set_symbol" {
-			options = append(options, kit.Option{Title: string(interval), Detail: "Change the interval", Choose: choose("set_interval", "interval", query)})
+		if interval, isInterval := typedInterval(query); isInterval && commandID == "set_symbol" {
+			options, status = append(options, kit.Option{Title: string(interval), Detail: "Change the interval", Choose: choose("set_interval", "interval", string(interval))}), ""
 		}
 		asTyped := kit.Option{Title: "“" + query + "”", Detail: asTypedNote, Choose: choose(commandID, argument, query)}
 		// Until the venues have been searched, a near miss must not take the place of the exact ticker that was typed.
@@ -85,7 +85,7 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 			case err != nil && len(matches) == 0:
 				show(query, sh.Feed.Suggest(query, marketName, limit), false, kit.Sentence(err.Error()))
 			case len(matches) == 0:
-				show(query, nil, true, "No symbol matches. Check the spelling, or choose All.")
+				show(query, nil, true, "The search found nothing. Press Enter to look it up as typed.")
 			default:
 				show(query, matches, true, "")
 			}
@@ -93,6 +93,15 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 	}
 	picker.Query.Put(typed, len([]rune(typed)))
 	picker.Query.OnChanged(typed)
+}
+
+// typedInterval reads "4h", or a bare number as minutes.
+func typedInterval(query string) (market.Interval, bool) {
+	interval, err := market.ParseInterval(query)
+	if err != nil && len(query) <= 3 {
+		interval, err = market.ParseInterval(query + "m")
+	}
+	return interval, err == nil
 }
 
 var tickerPunctuation = strings.NewReplacer("/", "", "-", "", "=X", "", " ", "")

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"image"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -100,7 +101,7 @@ func (i *Icon) Set(name string, tone look.Tone) {
 
 // CreateRenderer implements fyne.Widget.
 func (i *Icon) CreateRenderer() fyne.WidgetRenderer {
-	picture := &canvas.Image{FillMode: canvas.ImageFillContain}
+	picture := canvas.NewRaster(func(width, height int) image.Image { return look.Icon(i.name, i.tone, width, height) })
 	picture.SetMinSize(fyne.NewSquareSize(i.side))
-	return newThemed(picture, func() { picture.Resource = look.Icon(i.name, i.tone) })
+	return widget.NewSimpleRenderer(picture)
 }

@@ -1,10 +1,11 @@
 package look
 
 import (
-	"fmt"
-	"image/color"
+	"image"
 
-	"fyne.io/fyne/v2"
+	"github.com/fyne-io/oksvg"
+	"github.com/srwiley/rasterx"
+	"golang.org/x/image/math/fixed"
 )
 
 // icons holds each icon as an outline on a grid of 20 by 20. Drawing kinds and chart types go by their ids.
@@ -67,11 +68,20 @@ var icons = map[string]string{
 // HasIcon reports whether the set has an icon.
 func HasIcon(name string) bool { return icons[name] != "" }
 
-// Icon returns an icon in a tone of the current theme. Fyne recolours only fills, so the colour is written into it.
-func Icon(name string, tone Tone) fyne.Resource {
-	shade := color.NRGBAModel.Convert(Color(tone)).(color.NRGBA)
-	hex := fmt.Sprintf("%02x%02x%02x", shade.R, shade.G, shade.B)
-	return fyne.NewStaticResource(name+hex+".svg", fmt.Appendf(nil,
-		`<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20" viewBox="0 0 20 20">`+
-			`<path d="%s" fill="none" stroke="#%s" stroke-width="1.3" stroke-linecap="round" stroke-linejoin="round"/></svg>`, icons[name], hex))
+// Icon draws an icon in a tone of the current theme, at a size in pixels. As an SVG resource its lines would not thicken with the display's scale.
+func Icon(name string, tone Tone, width, height int) image.Image {
+	picture := image.NewRGBA(image.Rect(0, 0, width, height))
+	var outline oksvg.PathCursor
+	if err := outline.CompilePath(icons[name]); err != nil {
+		panic(err) // the icons are built in
+	}
+	const grid, stroke = 20, 1.3
+	scale := float64(min(width, height)) / grid
+	pen := rasterx.NewStroker(width, height, rasterx.NewScannerGV(width, height, picture, picture.Rect))
+	pen.SetStroke(fixed.Int26_6(max(stroke*scale, 1.2)*64), 0, rasterx.RoundCap, rasterx.RoundCap, rasterx.RoundGap, rasterx.Round)
+	pen.SetColor(Color(tone))
+	centred := rasterx.Identity.Translate(float64(width)/2, float64(height)/2).Scale(scale, scale).Translate(-grid/2, -grid/2)
+	outline.AddTo(&rasterx.MatrixAdder{Adder: pen, M: centred})
+	pen.Draw()
+	return picture
 }

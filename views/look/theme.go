@@ -72,7 +72,7 @@ var tones = map[Tone][2]color.Color{
 	Accent:     {rgb(0xf5b13d), rgb(0xa86600)},
 	AccentFill: {rgb(0xf5b13d), rgb(0xf5b13d)},
 	OnAccent:   {rgb(0x151a23), rgb(0x151a23)},
-	Faint:      {rgb(0x525c6e), rgb(0xa9b1bf)},
+	Faint:      {rgb(0x6c778b), rgb(0x939cad)},
 	Panel:      {rgb(0x151a23), rgb(0xf6f7fa)},
 	Raised:     {rgb(0x232a39), rgb(0xe6eaf1)},
 	Floating:   {rgb(0x1b212d), rgb(0xfcfcfe)},

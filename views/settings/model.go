@@ -210,6 +210,11 @@ func (f *modelForm) chooseModel(entry *kit.Entry) {
 				if entry == f.main && model.ContextTokens >= 2048 {
 					f.context.SetText(strconv.Itoa(model.ContextTokens))
 				}
+				if entry == f.main && model.PromptPrice != nil && model.CompletionPrice != nil {
+					f.change(func(settings *app.Settings) { // for replies that report no cost
+						settings.Model.InputPrice, settings.Model.OutputPrice = model.PromptPrice.InexactFloat64(), model.CompletionPrice.InexactFloat64()
+					}, nil)
+				}
 				entry.SetText(model.ID)
 				f.save()
 			}})

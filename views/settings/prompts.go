@@ -12,32 +12,39 @@ import (
 	"wick/views/shell"
 )
 
+// unsaved holds the edited prompts by agent, so that leaving the page loses nothing. It is touched only on the UI thread.
+var unsaved = map[string]string{}
+
 func (s *sheet) promptsPage() fyne.CanvasObject {
 	sh, roster := s.shell, s.shell.Assistant.Roster
 	editor, names := kit.NewTextArea("", 6), widget.NewSelect(nil, nil)
 	var agents []agent.Definition
 	chosen := func() agent.Definition { return agents[max(names.SelectedIndex(), 0)] }
-	// What was typed for each agent is kept while another is showing.
-	typed := map[string]string{}
-	editor.OnChanged = func(text string) { typed[names.Selected] = text }
+	editor.OnChanged = func(text string) {
+		if unsaved[names.Selected] = text; len(agents) == 0 || text == chosen().Prompt {
+			delete(unsaved, names.Selected)
+		}
+	}
 	names.OnChanged = func(name string) {
-		text, edited := typed[name]
+		text, edited := unsaved[name]
 		if !edited {
 			text = chosen().Prompt
 		}
 		editor.SetText(text)
-		s.report("", chosen().Err)
+		s.report(map[bool]string{true: "These changes are not saved yet."}[edited], chosen().Err)
 	}
 	reload := func(success string) {
 		shell.Go(sh, "", func(context.Context) ([]agent.Definition, error) { return roster.All(), nil }, func(all []agent.Definition, _ error) {
 			index := min(max(names.SelectedIndex(), 0), len(all)-1)
-			delete(typed, names.Selected)
+			delete(unsaved, names.Selected)
 			agents, names.Options = all, nil
 			for _, definition := range all {
 				names.Options = append(names.Options, definition.Name)
 			}
 			names.SetSelectedIndex(index)
-			s.report(success, chosen().Err)
+			if success != "" {
+				s.report(success, chosen().Err)
+			}
 		})
 	}
 	act := func(label, success string, style kit.Style, work func(agent.Definition, string) error) fyne.CanvasObject {

@@ -124,9 +124,9 @@ func (s *sheet) displayPage() fyne.CanvasObject {
 	}
 	zone.OnSubmitted = func(string) { saveZone() }
 	colors, palette := sh.Workspace.Snapshot().Colors, look.Palette()
-	color := func(label, name string, chosen charts.Color, standard raster.Color) fyne.CanvasObject {
+	color := func(label, name string, chosen charts.Color, standard raster.Color, choices ...charts.Color) fyne.CanvasObject {
 		value := string(chosen)
-		return kit.Field(label, dialogs.ColorChoice(sh, &value, standard, func() { sh.Run("set_colors", shell.Args{name: value}) }))
+		return kit.Field(label, dialogs.ColorChoice(sh, &value, standard, func() { sh.Run("set_colors", shell.Args{name: value}) }, choices...))
 	}
 	preset := func(label, name string) fyne.CanvasObject {
 		return kit.NewButton(kit.Filled, label, func() {
@@ -141,7 +141,8 @@ func (s *sheet) displayPage() fyne.CanvasObject {
 		s.check("Show US stocks before and after the regular session", current.ExtendedHours, func(settings *app.Settings, on bool) { settings.ExtendedHours = on }),
 		heading("Chart colours"),
 		kit.Field("Preset", kit.Row(8, preset("Standard", "standard"), preset("Colour-blind", "color_blind"))),
-		color("Rising", "up", colors.Up, palette.Up), color("Falling", "down", colors.Down, palette.Down), color("Background", "background", colors.Background, palette.Background),
+		color("Rising", "up", colors.Up, palette.Up), color("Falling", "down", colors.Down, palette.Down),
+		color("Background", "background", colors.Background, palette.Background, "#000000", "#131722", "#1e222d", "#0b1a2e", "#e9edf2", "#fdf6e3", "#ffffff"),
 		heading("Chat"),
 		s.check("Show chips above the message box", !current.HideContextBar, func(settings *app.Settings, on bool) { settings.HideContextBar = !on }),
 		s.check("Show the pinned agent", !current.HideAgent, func(settings *app.Settings, on bool) { settings.HideAgent = !on }),

@@ -183,7 +183,7 @@ func (s *Shell) Try(label string, work func(context.Context) error) {
 // Fail shows an error as a notice. A nil or cancelled one shows nothing.
 func (s *Shell) Fail(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		s.Notify(app.Notice{Text: err.Error(), Failure: true})
+		s.Notify(app.Notice{Text: err.Error(), Failure: true, Passing: true})
 	}
 }
 
@@ -226,8 +226,12 @@ func (s *Shell) Action(id string, args any) func() { return func() { s.Run(id, a
 
 // Report shows a command's summary in the status bar, or its failure as a notice.
 func (s *Shell) Report(result command.Result, err error) {
-	if s.Fail(err); err == nil && result.Group == "" {
-		s.Say(result.Summary)
+	if s.Fail(err); err != nil || result.Group != "" {
+		return
+	}
+	s.Say(result.Summary)
+	if notice := s.Notice(); notice != nil && notice.Passing {
+		s.Dismiss(notice)
 	}
 }
 

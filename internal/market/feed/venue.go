@@ -149,3 +149,13 @@ func (v *venue) blocked() error {
 	}
 	return v.block
 }
+
+// StandsInFor names the blocked venue whose fallback a symbol is on, or returns "".
+func (f *Feed) StandsInFor(symbol market.Symbol) string {
+	for _, v := range f.venues {
+		if v.Fallback == symbol.Venue() && v.blocked() != nil {
+			return v.Title
+		}
+	}
+	return ""
+}
