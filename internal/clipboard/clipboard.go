@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+
+	"wick/internal/console"
 )
 
 // CopyPNG hands a PNG to the system's own clipboard program, on its standard input.
@@ -29,6 +31,7 @@ func CopyPNG(ctx context.Context, picture []byte) error {
 		program = []string{"wl-copy", "--type", "image/png"}
 	}
 	command := exec.CommandContext(ctx, program[0], program[1:]...)
+	console.Hide(command)
 	command.Stdin = bytes.NewReader(input)
 	switch err := command.Run(); {
 	case errors.Is(err, exec.ErrNotFound):
