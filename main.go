@@ -9,6 +9,8 @@ import (
 	"syscall"
 	_ "time/tzdata" // Windows has no zone database
 
+	_ "earlylog" // keeps Fyne's complaint about the C locale off standard error
+
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"github.com/BurntSushi/toml"
@@ -16,6 +18,8 @@ import (
 	"wick/app"
 	"wick/app/cli"
 	"wick/assets"
+	"wick/internal/console"
+	"wick/internal/crash"
 	"wick/views"
 )
 
@@ -36,6 +40,8 @@ func main() {
 		panic(err)
 	}
 	details := described.Details
+	crash.Monitor(details.Version)
+	console.Attach()
 	newApp := func() fyne.App {
 		fyneapp.SetMetadata(fyne.AppMetadata{
 			ID: details.ID, Name: details.Name, Version: details.Version, Build: details.Build,
@@ -46,6 +52,9 @@ func main() {
 	program := cli.Program{
 		Version: details.Version, In: os.Stdin, Out: os.Stdout, Errors: os.Stderr,
 		Window: func(ctx context.Context, options app.Options, launch cli.Launch) error {
+			if folder, err := options.LogFolder(); err == nil {
+				_ = crash.Watch(folder) // Wick works without crash reports
+			}
 			return views.Run(ctx, newApp, options, launch)
 		},
 	}

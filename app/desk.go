@@ -17,6 +17,7 @@ import (
 	"wick/agent"
 	"wick/charts"
 	"wick/internal/command"
+	"wick/internal/logfile"
 	"wick/internal/market"
 	"wick/internal/market/cache"
 	"wick/internal/market/feed"
@@ -66,7 +67,8 @@ type Desk struct {
 	clock            func() time.Time
 	cache            *cache.Cache
 	store            *store.Store
-	log              *os.File
+	log              *logfile.File
+	logFolder        string
 	settings         atomic.Pointer[Settings]
 	changingSettings sync.Mutex
 	changed          signal
@@ -112,6 +114,9 @@ func Open(options Options) (*Desk, error) {
 	d := &Desk{
 		Folder: folder, Network: transport.New(options.Offline), Secrets: secrets.New(), clock: options.Now, changed: newSignal(),
 		Imports: pricefile.NewLibrary(filepath.Join(folder, "imports")), cache: cache.New(filepath.Join(folder, "cache.db"), cache.DefaultMaxBytes),
+	}
+	if d.logFolder, err = options.LogFolder(); err != nil {
+		d.logFolder = folder
 	}
 	if d.clock == nil {
 		d.clock = time.Now

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 )
@@ -92,24 +90,4 @@ func (d *Desk) Recall(ctx context.Context, name string, value any) error {
 		return err
 	}
 	return json.Unmarshal(saved, value)
-}
-
-// startLog sends the log to wick.log. Wick works without one, so failures are passed over.
-func (d *Desk) startLog() {
-	const maxBytes = 5 << 20
-	path := filepath.Join(d.Folder, "wick.log")
-	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
-		_ = os.Rename(path, path+".old")
-	}
-	if file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-		d.log = file
-		slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))
-	}
-}
-
-func (d *Desk) stopLog() {
-	if d.log != nil {
-		slog.SetDefault(slog.New(slog.DiscardHandler))
-		_ = d.log.Close()
-	}
 }

@@ -4,6 +4,7 @@ package views
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -19,8 +20,8 @@ import (
 
 // Run opens the desk and shows its window until that is closed or ctx ends.
 func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launch cli.Launch) error {
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return errors.New("there is no display to open the window on; see wick --help for the commands that need none")
+	if err := checkDisplay(); err != nil {
+		return err
 	}
 	desk, err := app.Open(options)
 	if err != nil {
@@ -35,14 +36,21 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 	}
 	fyneApp := start(newApp, desk.Settings().Theme)
 	// Most of the heap is price columns, which hold no pointers, so collecting often is cheap and halves the memory.
-	fyneApp.Lifecycle().SetOnStarted(func() { debug.SetGCPercent(20) })
-	window := NewWindow(desk, fyneApp.NewWindow("Wick"), fyne.Do, saved)
+	fyneApp.Lifecycle().SetOnStarted(func() {
+		debug.SetGCPercent(20)
+		go slog.Info("the window is open", "version", fyneApp.Metadata().Version)
+	})
+	frame, err := openWindow(fyneApp, "Wick")
+	if err != nil {
+		return errors.Join(err, desk.Close())
+	}
+	window := NewWindow(desk, frame, fyne.Do, saved)
 	window.Launch(launch)
 	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
 	window.Window.SetMaster()
-	window.Window.ShowAndRun()
+	err = showAndRun(fyneApp, frame)
 	window.Stop()
-	return desk.Close()
+	return errors.Join(err, desk.Close())
 }
 
 func start(newApp func() fyne.App, theme string) fyne.App {
@@ -69,13 +77,15 @@ func showFailure(ctx context.Context, newApp func() fyne.App, failure error) err
 		return failure
 	}
 	fyneApp := start(newApp, "system")
-	window := fyneApp.NewWindow("Wick cannot start")
+	window, err := openWindow(fyneApp, "Wick cannot start")
+	if err != nil {
+		return errors.Join(failure, err)
+	}
 	text := kit.Label(kit.Sentence(failure.Error())).Wrapping()
 	window.SetContent(kit.Pad(18, 16, kit.Column(12, kit.Grow(kit.Column(0, text)), kit.Row(0, kit.Grow(), kit.NewButton(kit.Primary, "Close", fyneApp.Quit)))))
 	window.Resize(fyne.NewSize(520, 190))
 	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
-	window.ShowAndRun()
-	return failure
+	return errors.Join(failure, showAndRun(fyneApp, window))
 }
 
 // fromDesktop reports whether a launcher started Wick, and not a shell or another program.

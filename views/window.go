@@ -46,6 +46,7 @@ type Saved struct {
 // Restore reads what the window was left showing, and opens that chat. It reads the disk, so it runs before the window exists.
 func Restore(ctx context.Context, desk *app.Desk) (Saved, error) {
 	saved := Saved{Arrangement: Arrangement{Width: 1280, Height: 720, WatchlistWidth: 190, ChatWidth: 370, DockHeight: 190}}
+	desk.AnnounceCrash()
 	err := errors.Join(desk.Recall(ctx, arrangementDocument, &saved.Arrangement), desk.Recall(ctx, chat.Document, &saved.Chat))
 	if err == nil && saved.Chat.Chat != "" {
 		if failure := desk.Session.Open(ctx, saved.Chat.Chat); failure != nil && !errors.Is(failure, store.ErrNoChat) {

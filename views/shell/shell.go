@@ -146,7 +146,7 @@ func guarded[T any](ctx context.Context, work Work[T]) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("panic", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("that failed inside Wick (%v); wick.log has the details", cause)
+			err = fmt.Errorf("that failed inside Wick (%v); the log has the details, and About says where it is", cause)
 		}
 	}()
 	return work(ctx)
