@@ -49,6 +49,13 @@ var builtinAgents = []Definition{
 		Name: "Research", Description: "Answers from news, earnings, insider trades and the calendar, with dated sources",
 		Tools: []string{"get_stock_news", "get_stock_earnings", "get_stock_insider_trades", "get_economic_events", "search_symbols", "get_ticker", "get_market_data"},
 	},
+	{
+		Name: "Trader", Description: "Sizes, places and manages orders, each with your approval",
+		Tools: []string{
+			"get_portfolio_status", "get_open_orders", "get_recent_trades", "size_position", "place_order", "cancel_order", "close_position", "set_exits",
+			"get_ticker", "get_klines", "calculate_indicator", "find_levels", "generate_signals", "get_chart_state", "draw_on_chart",
+		},
+	},
 }
 
 // Roster finds agents and prompts in the data folder. It reads them afresh each time, so edits apply at once.

@@ -14,6 +14,7 @@ import (
 	"wick/agent/llm"
 	"wick/agent/trace"
 	"wick/internal/scope"
+	"wick/internal/trading"
 	"wick/tools"
 	"wick/variables"
 )
@@ -28,6 +29,9 @@ type answering struct {
 	cheap bool
 	// approve waits for the trader's decision. It is nil where nobody can be asked.
 	approve func(ctx context.Context, tool tools.Tool, arguments string) bool
+	// A job has a mandate for its orders, and is granted tools besides its agent's.
+	mandate *trading.Mandate
+	granted []string
 }
 
 // answer runs the turn to its end, and records in it how that went.
@@ -71,6 +75,9 @@ func (a *answering) runCommand(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if card, raised := a.raisedCard(result); raised {
+		return a.settleCommand(ctx, call, card)
+	}
 	summary := cmp.Or(result.Summary, "Done")
 	done, _ := json.Marshal(map[string]string{"done": summary}) // text always encodes
 	row := Call{Call: llm.Call{Name: call.ID, Arguments: string(call.Args)}, Result: string(done), Summary: summary, Change: result.Change}
@@ -83,6 +90,7 @@ func (a *answering) converse(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	agent.ExtraTools = slices.Concat(agent.ExtraTools, a.granted)
 	settings := a.Models.Settings()
 	a.summariseProse(ctx, settings.ChipBudget())
 	for _, chip := range a.turn.Chips {
@@ -90,7 +98,7 @@ func (a *answering) converse(ctx context.Context) error {
 			a.turn.note("%s was too large to send whole, so it was %s.", chip.Label, chip.Form)
 		}
 	}
-	env := &variables.Env{Scope: a.scope, Workspace: a.Workspace.Snapshot(), Context: a.turn.Chips}
+	env := &variables.Env{Scope: a.scope, Workspace: a.Workspace.Snapshot(), Trading: a.Trading, Context: a.turn.Chips}
 	prompt, err := a.prompt(ctx, env, agent, a.turn)
 	if err != nil {
 		return err
@@ -148,15 +156,7 @@ func (a *answering) respond(ctx context.Context, agent Definition, promptChips [
 
 // equip gives the loop the agent's tools, and the context tools if any chip was not sent whole.
 func (a *answering) equip(agent Definition, promptChips []variables.Delivery) error {
-	a.env = &tools.Env{Scope: a.scope, Workspace: a.Workspace, Commands: a.Commands}
-	if a.approve != nil {
-		a.env.Approve = func(ctx context.Context, tool tools.Tool, arguments string) bool {
-			call := a.waitingCall()
-			call.Asking = true
-			defer func() { call.Asking = false }()
-			return a.approve(ctx, tool, arguments)
-		}
-	}
+	a.env = a.toolEnv()
 	a.standing = slices.Concat(agent.Tools, agent.ExtraTools)
 	budget, listed := a.Models.Settings().ChipBudget(), map[string]bool{}
 	for position, turn := range append(slices.Clip(a.chat.Turns), a.turn, &Turn{Chips: promptChips}) {

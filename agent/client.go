@@ -156,9 +156,9 @@ func (c *Client) WithTools(ctx context.Context, prompt string, options ...Option
 	if o.rounds < 0 || o.rounds > MaxRounds {
 		return Answer{}, fmt.Errorf("the round limit runs from 1 to %d", MaxRounds)
 	}
-	// There is no chart and no chat here, so their tools are left out.
+	// There is no chart, chat or account here, so their tools are left out.
 	builtin := slices.DeleteFunc(tools.Builtin(), func(tool tools.Tool) bool {
-		return tool.Kind != tools.Read || slices.Contains([]string{"get_chart_state", tools.ListContextName, tools.ResolveContextName}, tool.Name)
+		return tool.Kind != tools.Read || tool.UsesAccount || slices.Contains([]string{"get_chart_state", tools.ListContextName, tools.ResolveContextName}, tool.Name)
 	})
 	dispatcher, err := narrow(&tools.Dispatcher{Tools: builtin}, o.whitelist, o.extra...)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"wick/internal/command"
 	"wick/internal/scope"
 	"wick/internal/spelling"
+	"wick/internal/trading"
 	"wick/tools"
 	"wick/variables"
 )
@@ -33,6 +34,7 @@ type Assistant struct {
 	Variables *variables.Registry
 	Commands  *command.Registry
 	Workspace *charts.Workspace
+	Trading   *trading.Service
 	Roster    Roster
 }
 
@@ -57,7 +59,7 @@ func (d Draft) IsCommand() bool {
 // Env returns what a draft's variables are resolved against.
 func (a *Assistant) Env(sc *scope.Scope, draft Draft) *variables.Env {
 	return &variables.Env{
-		Scope: sc, Workspace: a.Workspace.Snapshot(), Selection: draft.Selection,
+		Scope: sc, Workspace: a.Workspace.Snapshot(), Trading: a.Trading, Selection: draft.Selection,
 		Context: variables.Plan(draft.Chips, a.Models.Settings().ChipBudget()),
 	}
 }
@@ -65,7 +67,7 @@ func (a *Assistant) Env(sc *scope.Scope, draft Draft) *variables.Env {
 // Prepare resolves a draft into a turn that has not been sent. Its errors are
 // the ones to show before sending. It may block, but calls no model.
 func (a *Assistant) Prepare(ctx context.Context, sc *scope.Scope, draft Draft) (*Turn, error) {
-	turn := &Turn{Asked: sc.Now(), Typed: strings.TrimSpace(draft.Text), Chart: sc.Chart, Symbol: sc.Symbol, Interval: sc.Interval, State: Running}
+	turn := &Turn{Asked: sc.Now(), Typed: strings.TrimSpace(draft.Text), Chart: sc.Chart, Symbol: sc.Symbol, Interval: sc.Interval, Account: sc.Account, State: Running}
 	switch {
 	case turn.Typed == "":
 		return nil, errors.New("the message is empty; type a question")

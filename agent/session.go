@@ -96,6 +96,7 @@ func (s *Session) Retry(sc *scope.Scope) error {
 	// The turn keeps its own scope, whatever the trader has opened since.
 	own, reached := *sc, cmp.Or(turn.Reached, Subject{turn.Symbol, turn.Interval})
 	own.Chart, own.Symbol, own.Interval = turn.Chart, reached.Symbol, reached.Interval
+	own.Account = cmp.Or(turn.Account, own.Account)
 	s.start(own, turn, len(turns)-1, false)
 	return nil
 }
@@ -104,6 +105,7 @@ func (s *Session) start(sc scope.Scope, turn *Turn, position int, cheap bool) {
 	s.answering.Wait()
 	ctx, stop := context.WithCancel(s.life)
 	s.stop.Store(&stop)
+	sc.Chat, sc.Turn = s.Chat().ID, position
 	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve}
 	job.chat.Turns = job.chat.Turns[:position:position]
 	show := func() {

@@ -10,6 +10,7 @@ import (
 	"wick/agent/trace"
 	"wick/internal/command"
 	"wick/internal/market"
+	"wick/internal/trading"
 	"wick/variables"
 )
 
@@ -52,6 +53,8 @@ type Turn struct {
 	Chart    int             `json:"chart"`
 	Symbol   market.Symbol   `json:"symbol"`
 	Interval market.Interval `json:"interval"`
+	// Account is the one that was active at Send.
+	Account string `json:"account,omitempty"`
 	// Agent is "" for a /command.
 	Agent string `json:"agent,omitempty"`
 	// Wanted names the tools that the message or the model asked for. They are offered for the rest of the chat.
@@ -99,6 +102,8 @@ type Call struct {
 	Summary string          `json:"summary,omitempty"`
 	Failed  bool            `json:"failed,omitempty"`
 	Change  *command.Change `json:"change,omitempty"`
+	// Card is the approval card that the call raised, as it was then or when it ended. The trading service has it in between.
+	Card *trading.Card `json:"card,omitempty"`
 	// Asking is set while the call waits for the trader's approval.
 	Asking bool `json:"-"`
 }

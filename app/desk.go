@@ -27,6 +27,7 @@ import (
 	"wick/internal/scope"
 	"wick/internal/secrets"
 	"wick/internal/store"
+	"wick/internal/trading"
 	"wick/internal/transport"
 	"wick/tools"
 	"wick/variables"
@@ -60,6 +61,8 @@ type Desk struct {
 	Workspace *charts.Workspace
 	Commands  *command.Registry
 	Tools     *tools.Dispatcher
+	// Trading is set by Own and ReadAccounts.
+	Trading *trading.Service
 	// These are set by Own alone.
 	Assistant *agent.Assistant
 	Session   *agent.Session
@@ -75,6 +78,7 @@ type Desk struct {
 	saver
 	live
 	notices
+	accounts
 	researching
 	spending
 }
@@ -142,6 +146,9 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	if err == nil {
 		err = d.openWorkspace(saved)
 	}
+	if err == nil {
+		err = d.openTrading(ctx, d.store, options.Attended)
+	}
 	if err != nil {
 		return err
 	}
@@ -150,7 +157,7 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	// The cap's day follows this computer's zone, since an agent may change the display zone.
 	d.Assistant = &agent.Assistant{
 		Models: &agent.Models{Network: d.Network, Settings: func() agent.Settings { return d.Settings().Model }, Key: d.key, Spending: &d.spending, Now: d.clock},
-		Tools:  d.Tools, Variables: variables.NewRegistry(), Commands: d.Commands, Workspace: d.Workspace, Roster: agent.Roster{Folder: d.Folder},
+		Tools:  d.Tools, Variables: variables.NewRegistry(), Commands: d.Commands, Workspace: d.Workspace, Trading: d.Trading, Roster: agent.Roster{Folder: d.Folder},
 	}
 	options.OnChange, options.OnError = d.changed.raise, d.saveFailed
 	d.Session = agent.NewSession(d.Assistant, d.store, options)
@@ -203,7 +210,7 @@ func (d *Desk) Scope() *scope.Scope { return d.ScopeOf(d.Workspace.Snapshot().Ac
 // ScopeOf returns the trader's scope on a chart.
 func (d *Desk) ScopeOf(slot int) *scope.Scope {
 	chart := d.Workspace.Snapshot().Charts[slot]
-	return &scope.Scope{Chart: slot, Symbol: chart.Symbol, Interval: chart.Interval, Zone: d.Settings().Zone(), Now: d.clock, Market: source{d.Feed, d}, Research: d.Research}
+	return &scope.Scope{Account: d.accountName(), Chart: slot, Symbol: chart.Symbol, Interval: chart.Interval, Zone: d.Settings().Zone(), Now: d.clock, Market: source{d.Feed, d}, Research: d.Research}
 }
 
 // Changed receives when anything that the window shows may have changed. Signals are merged.
@@ -214,6 +221,7 @@ func (d *Desk) Close() error {
 	if d.Session != nil {
 		d.Session.Close()
 	}
+	d.closeTrading() // before the watcher is waited for, which may be talking to a broker
 	d.stopFollowing()
 	d.Research.Close()
 	d.Feed.Close()

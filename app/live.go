@@ -27,6 +27,7 @@ type live struct {
 	wakeQuotes  signal
 	quotes      atomic.Pointer[[]feed.Quote]
 	firstLaunch bool
+	explained   atomic.Bool
 	cancel      context.CancelFunc
 	running     sync.WaitGroup
 }
@@ -42,13 +43,14 @@ type follower struct {
 func (d *Desk) Follow() {
 	ctx, cancel := context.WithCancel(context.Background())
 	d.cancel = cancel
-	if d.firstLaunch && d.Network.Offline() && d.Workspace.Snapshot().Chart().Symbol == SimulatedSymbol {
-		d.Notify(Notice{Text: "Wick is offline, so this is its simulated market. The prices are made up."})
+	if d.firstLaunch && d.Notice() == nil && d.Network.Offline() && d.Workspace.Snapshot().Chart().Symbol == SimulatedSymbol {
+		d.Notify(Notice{Text: "Wick is offline, so this is its simulated market. The prices are made up.", About: SimulatedSymbol})
 	}
 	for slot := range d.followers {
 		d.running.Go(func() { d.follow(ctx, slot) })
 	}
 	d.running.Go(func() { d.followQuotes(ctx) })
+	d.running.Go(func() { d.Trading.Watch(ctx, d.Feed) })
 	d.running.Go(func() { d.Research.Follow(ctx, d.interest) })
 	d.running.Go(func() { _, _, _ = d.Assistant.Models.SpentToday(ctx) }) // fills the status bar; a failure shows at the first call
 }
@@ -173,6 +175,7 @@ func (d *Desk) follow(ctx context.Context, slot int) {
 		}
 		if bars.Len() > 0 {
 			if lastGood != topics[0] {
+				d.explainStandIn(bars.Instrument)
 				lastFailed = feed.Topic{}
 			}
 			lastGood = topics[0]
@@ -199,20 +202,28 @@ func comparisons(open []*feed.Watch, own *market.Series) (compared []market.Seri
 	return compared
 }
 
+// explainStandIn says, once, why a typed name opened on another venue than usual.
+func (d *Desk) explainStandIn(instrument market.Instrument) {
+	if blocked := d.Feed.StandsInFor(instrument.Symbol); blocked != "" && !d.explained.Swap(true) {
+		d.Notify(Notice{Text: fmt.Sprintf("%s is blocked here, so this is %s on %s.", blocked, instrument.Symbol.Name(), instrument.Source), About: instrument.Symbol})
+	}
+}
+
 // standIn keeps something on a chart whose venue has failed: the same coin
 // elsewhere, the last good chart, or on a first launch the simulated market.
 func (d *Desk) standIn(ctx context.Context, slot int, scene *charts.Scene, lastGood feed.Topic) {
 	failed, cause, empty := scene.Chart.Symbol, scene.Status.Err, scene.Series.Len() == 0
 	redirect := func(to feed.Topic, format string, args ...any) {
 		d.Workspace.Redirect(slot, failed, to.Symbol, to.Interval)
-		d.Notify(Notice{Text: fmt.Sprintf(format, args...), Failure: true})
+		d.Notify(Notice{Text: fmt.Sprintf(format, args...), Failure: true, About: to.Symbol})
 	}
 	if errors.Is(cause, feed.ErrBlocked) {
 		if other, err := d.Feed.Alternative(ctx, failed); err == nil && slices.Contains(other.Intervals, scene.Chart.Interval) {
 			if empty {
+				d.explained.Store(true)
 				redirect(feed.Topic{Symbol: other.Symbol, Interval: scene.Chart.Interval}, "%s is blocked here, so this is %s on %s.", charts.Title(failed.Venue()), other.Symbol.Name(), other.Source)
 			} else {
-				d.Notify(Notice{Text: cause.Error(), Failure: true, Offer: "Open on " + other.Source, Call: command.With("set_symbol", charts.SymbolArgs{Symbol: string(other.Symbol)})})
+				d.Notify(Notice{Text: cause.Error(), Failure: true, About: failed, Offer: "Open on " + other.Source, Call: command.With("set_symbol", charts.SymbolArgs{Symbol: string(other.Symbol)})})
 			}
 			return
 		}

@@ -134,16 +134,23 @@ func (d *Dispatcher) call(ctx context.Context, env *Env, name, arguments string)
 	if err != nil {
 		return Result{}, err
 	}
+	// A call that does another tool's work is held to that tool's permission too.
+	if twin, err := d.Find(twinOf(tool, arguments)); err == nil && d.Permission(tool) != Off && d.Permission(twin) != Allow {
+		tool.Name = twin.Name
+	}
 	switch d.Permission(tool) {
 	case Off:
 		return Result{}, fmt.Errorf("the trader has turned %s off; it can be turned on in Settings", tool.Name)
 	case Ask:
+		if tool.UsesAccount && tool.Kind == Write {
+			return d.trade(ctx, tool, env, arguments)
+		}
 		// Nobody should be asked to approve arguments that cannot run.
 		if err := tool.Schema.Decode([]byte(arguments), new(any)); err != nil {
 			return Result{}, err
 		}
 		if env.Approve == nil || !env.Approve(ctx, tool, arguments) {
-			return Result{}, fmt.Errorf("%s needs the trader's approval and did not get it, so it did not run", tool.Name)
+			return Result{}, unapproved(tool.Name)
 		}
 	}
 	if err := ctx.Err(); err != nil {

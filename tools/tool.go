@@ -10,6 +10,7 @@ import (
 	"wick/internal/command"
 	"wick/internal/schema"
 	"wick/internal/scope"
+	"wick/internal/trading"
 )
 
 // Kind says what a tool can affect.
@@ -29,9 +30,11 @@ type Tool struct {
 	Name, Description string
 	Kind              Kind
 	// Rare tools are offered on demand, which keeps an ordinary request small.
-	Rare   bool
-	Schema schema.Schema
-	run    func(context.Context, *Env, []byte) (Result, error)
+	Rare bool
+	// UsesAccount tools need Env.Trading. Those that write ask through an approval card.
+	UsesAccount bool
+	Schema      schema.Schema
+	run         func(context.Context, *Env, []byte) (Result, error)
 }
 
 // Env is what a call runs against.
@@ -43,6 +46,11 @@ type Env struct {
 	Context []ContextItem
 	// Approve asks the trader about a call. If it is nil, calls that need approval are denied.
 	Approve func(ctx context.Context, tool Tool, arguments string) bool
+	// Trading holds the accounts. OnCard, which may be nil, is told when a call raises a card and when that ends.
+	Trading *trading.Service
+	OnCard  func(trading.Card)
+	// Mandate holds the orders of unattended work to its terms. It is nil otherwise.
+	Mandate *trading.Mandate
 }
 
 // Result is what a tool gives back.
@@ -83,6 +91,9 @@ func Builtin() []Tool {
 		findLevels, findPatterns, generateSignals,
 		getChartState, drawIndicator, drawOnChart, runChartCommand,
 		rare(getNews), rare(getEarnings), rare(getInsiderTrades), rare(getEvents),
+		rare(getPortfolioStatus), rare(getOpenOrders), rare(getRecentTrades), rare(sizePosition),
+		rare(placeOrder), rare(cancelOrder), rare(closePosition), rare(setExits),
+		rare(scanWatchlist),
 		rare(listContext), rare(resolveContext),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"wick/charts"
 	"wick/internal/scope"
 	"wick/internal/spelling"
+	"wick/internal/trading"
 )
 
 // Definition describes a variable.
@@ -54,6 +55,7 @@ type Value struct {
 type Env struct {
 	*scope.Scope
 	Workspace *charts.Snapshot
+	Trading   *trading.Service
 	// Selection is the text that the trader has selected.
 	Selection string
 	// Context is the chips of the message, as they will be sent.
@@ -92,6 +94,7 @@ func Builtin() []Definition {
 	return []Definition{
 		chartVariable, barVariable, rangeVariable, indicatorVariable, drawingVariable, patternVariable, signalVariable, pictureVariable,
 		newsVariable, earningsVariable, insidersVariable, eventsVariable, marketNews,
+		positionVariable, portfolioVariable, performanceVariable, tradeVariable,
 		currentPrice, currentSymbol, technicalIndicators, currentText, today, contextSummary, contextDetails,
 	}
 }

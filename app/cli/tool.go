@@ -29,15 +29,18 @@ func (p *Program) toolCommand() *cobra.Command {
 			var result string
 			// The result is printed after the desk has closed, when any change is safely on disk.
 			err = p.withDesk(func(desk *app.Desk) error {
-				if tool.Kind == tools.Read { // these also work while the window is open
-					err = desk.Visit(cmd.Context())
-				} else {
+				switch { // tools that read also work while the window is open
+				case tool.Kind != tools.Read:
 					err = desk.Own(cmd.Context(), agent.SessionOptions{})
+				case tool.UsesAccount:
+					err = desk.ReadAccounts(cmd.Context())
+				default:
+					err = desk.Visit(cmd.Context())
 				}
 				if err != nil {
 					return err
 				}
-				env := &tools.Env{Scope: desk.Scope(), Workspace: desk.Workspace, Commands: desk.Commands, Approve: p.approver(approved)}
+				env := &tools.Env{Scope: desk.Scope(), Workspace: desk.Workspace, Commands: desk.Commands, Trading: desk.Trading, Approve: p.approver(approved)}
 				outcome := desk.Tools.Call(cmd.Context(), env, tool.Name, strings.Join(args[1:], ""))
 				result = outcome.JSON
 				return outcome.Err
@@ -48,7 +51,7 @@ func (p *Program) toolCommand() *cobra.Command {
 			return p.print(result)
 		},
 	}
-	cmd.Flags().BoolVar(&approved, "yes", false, "approve this one call, if the tool is set to ask")
+	cmd.Flags().BoolVar(&approved, "yes", false, "approve this one call; it lifts no limit and never covers real money")
 	return cmd
 }
 

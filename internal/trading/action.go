@@ -42,6 +42,8 @@ type Action struct {
 	Level        decimal.Decimal
 	// Intent makes placing an order safe to repeat.
 	Intent string
+	// limits are a mandate's.
+	limits engine.Limits
 
 	// These are set by bind, so that a card acts on the account and symbol that it shows.
 	account string
@@ -67,15 +69,28 @@ func (s *Service) bind(ctx context.Context, sc *scope.Scope, args Asker) (Action
 		}
 		return action, err
 	}
-	if action.symbol = a.heldAs(action.Typed, sc.Symbol, action.Verb == Place); action.symbol == "" {
-		instrument, err := sc.Instrument(ctx, action.Typed)
-		if err != nil {
-			return action, err
-		}
-		action.symbol = instrument.Symbol
-	}
-	action.symbol, err = a.tradable(action.symbol)
+	action.symbol, err = a.resolve(ctx, sc, action.Typed, action.Verb == Place)
 	return action, err
+}
+
+// Symbol returns the symbol under which the scope's account would hold what was typed, or else the scope's symbol.
+func (s *Service) Symbol(ctx context.Context, sc *scope.Scope, typed string) (market.Symbol, error) {
+	a, err := s.account(sc.Account)
+	if err != nil {
+		return "", err
+	}
+	return a.resolve(ctx, sc, cmp.Or(typed, string(sc.Symbol)), false)
+}
+
+func (a account) resolve(ctx context.Context, sc *scope.Scope, typed string, preferChart bool) (market.Symbol, error) {
+	if symbol := a.heldAs(typed, sc.Symbol, preferChart); symbol != "" {
+		return a.tradable(symbol)
+	}
+	instrument, err := sc.Instrument(ctx, typed)
+	if err != nil {
+		return "", err
+	}
+	return a.tradable(instrument.Symbol)
 }
 
 // heldAs finds a typed symbol among the account's, which needs no venue to answer. It returns "" unless that is certain.

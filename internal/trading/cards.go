@@ -119,6 +119,9 @@ func (s *Service) propose(ctx context.Context, action Action) (Card, error) {
 
 func (c Card) open() bool { return c.State == Pending || c.State == Placing }
 
+// Attended reports whether a window shows the cards, and answers them.
+func (s *Service) Attended() bool { return s.options.Attended }
+
 // Card returns a card as it now stands. It knows the open ones and the last few that ended.
 func (s *Service) Card(id string) (Card, bool) {
 	cards := s.current.Load().cards

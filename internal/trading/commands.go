@@ -54,7 +54,7 @@ type (
 
 // Commands returns everything that the trader can do to the accounts. Agents can run none of them, and
 // only a note can be undone. Halt calls stopAgents first. A result's Object is an order's id, or a card's.
-func (s *Service) Commands(stopAgents func()) []command.Command {
+func (s *Service) Commands(stopAgents func(*scope.Scope)) []command.Command {
 	return append(s.accountCommands(),
 		orderCommand[TicketArgs](s, "place_order", "Place an order"),
 		orderCommand[AmendArgs](s, "amend_order", "Change an order"),
@@ -62,10 +62,7 @@ func (s *Service) Commands(stopAgents func()) []command.Command {
 		orderCommand[CancelArgs](s, "cancel_order", "Cancel an order"),
 		orderCommand[CloseArgs](s, "close_position", "Close a position"),
 		command.New("halt", "Halt all agents", command.Trader, func(ctx context.Context, sc *scope.Scope, _ none) (result, error) {
-			// Typed in the chat, Halt is itself the only answer under way, and must not stop itself.
-			if sc.Chat == "" {
-				stopAgents()
-			}
+			stopAgents(sc)
 			cancelled, err := s.halt(context.WithoutCancel(ctx))
 			return result{Summary: fmt.Sprintf("Halted all agents and cancelled %d of their entries; exits stay", cancelled)}, err
 		}),

@@ -107,7 +107,7 @@ func (s *Service) prepare(ctx context.Context, action Action) (sighting, error) 
 
 func (s *Service) conditions(a account, action Action, seen sighting, halted bool) engine.Conditions {
 	c := engine.Conditions{
-		Now: s.options.Now(), Limits: a.Limits, Origin: action.origin, Intent: action.Intent, Halted: halted,
+		Now: s.options.Now(), Limits: a.Limits.Tightened(action.limits), Origin: action.origin, Intent: action.Intent, Halted: halted,
 		Stale: cmp.Or(seen.stale, seen.unsure), Shut: seen.shut, DayEnd: seen.dayEnd,
 	}
 	if c.Stale == nil && seen.outdated(c.Now, a.Limits) {

@@ -5,6 +5,7 @@
 package trading
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -56,6 +57,8 @@ type Options struct {
 	Attended bool
 	// ReadOnly is for a process that does not own the accounts. It values positions, and fills nothing.
 	ReadOnly bool
+	// Prefix begins every order's id. It is random unless set, as a replay does to get the same ids each time.
+	Prefix string
 	// OnChange is called when the snapshot changes, and Notify when something happened unasked. Neither may block.
 	OnChange func()
 	Notify   func(text string, failure bool)
@@ -100,7 +103,7 @@ type account struct {
 
 // Open loads the accounts, and makes the paper account if there is none. It touches no network.
 func Open(ctx context.Context, options Options) (*Service, error) {
-	s := &Service{options: options, journal: journal.Journal{DB: options.DB}, wake: make(chan struct{}, 1), prefix: "w" + NewID()[:8] + "-"}
+	s := &Service{options: options, journal: journal.Journal{DB: options.DB}, wake: make(chan struct{}, 1), prefix: cmp.Or(options.Prefix, "w"+NewID()[:8]+"-")}
 	saved, switches, err := s.journal.Load(ctx)
 	if err != nil {
 		return nil, err

@@ -53,8 +53,8 @@ func (s *Service) sight(ctx context.Context, a account, symbol market.Symbol, ti
 		fetched, err = s.options.Market.Ticker(ctx, instrument)
 		ticker = &fetched
 	}
-	if err == nil && (!(ticker.Last > 0) || math.IsInf(ticker.Last, 0)) {
-		err = fmt.Errorf("%s gave no usable price for %s", instrument.Source, symbol.Name())
+	if err == nil {
+		err = usable(instrument, *ticker)
 	}
 	if seen.now, seen.stale = s.options.Now(), err; err != nil {
 		return seen
@@ -80,6 +80,13 @@ func (s *Service) sight(ctx context.Context, a account, symbol market.Symbol, ti
 		}
 	}
 	return seen
+}
+
+func usable(instrument market.Instrument, ticker market.Ticker) error {
+	if !(ticker.Last > 0) || math.IsInf(ticker.Last, 0) {
+		return fmt.Errorf("%s gave no usable price for %s", instrument.Source, instrument.Symbol.Name())
+	}
+	return nil
 }
 
 func (seen sighting) tooOld(limits engine.Limits) error {

@@ -26,7 +26,8 @@ type Page struct {
 	Symbol market.Symbol
 	// Before is the number of the previous page's last line, or zero for the first page.
 	Before int64
-	Limit  int
+	// Skip passes over that many lines first.
+	Skip, Limit int
 }
 
 // Fills returns a page of an account's fills.
@@ -44,7 +45,7 @@ func (j Journal) page(ctx context.Context, account, kind string, page Page) ([]L
 	if page.Symbol != "" {
 		where, args = where+" AND symbol = ?", append(args, string(page.Symbol))
 	}
-	return j.lines(ctx, where+" ORDER BY number DESC LIMIT ?", append(args, max(page.Limit, 0))...)
+	return j.lines(ctx, where+" ORDER BY number DESC LIMIT ? OFFSET ?", append(args, max(page.Limit, 0), page.Skip)...)
 }
 
 // Each calls visit with every line of an account, oldest first. It reads in pages, so that orders are not held up meanwhile.

@@ -1,0 +1,72 @@
+package trading
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"wick/internal/market"
+	"wick/internal/trading/engine"
+)
+
+// Mandate is the terms on which unattended work may trade.
+type Mandate struct {
+	// Run names one piece of work. Within it, asking twice for the same order places one.
+	Run string
+	// Limits apply on top of the account's, and can only tighten them.
+	Limits engine.Limits
+	// Approval, unless it is "", words the standing approval that answers the cards. It never covers real money.
+	Approval string
+}
+
+// Bind returns arguments that are held to the mandate. A nil one changes nothing.
+func (m *Mandate) Bind(args Asker) Asker {
+	if m == nil {
+		return args
+	}
+	return mandated{args, m}
+}
+
+type mandated struct {
+	args    Asker
+	mandate *Mandate
+}
+
+// Action implements Asker.
+func (m mandated) Action() (Action, error) {
+	action, err := m.args.Action()
+	if action.limits = m.mandate.Limits; action.Verb == Place || action.Verb == Close {
+		action.Intent = fmt.Sprintf("%s/%.8x", m.mandate.Run, sha256.Sum256(fmt.Appendf(nil, "%#v", m.args)))
+	}
+	return action, err
+}
+
+// Grant answers a card with a mandate's standing approval, and reports whether that covers it. Await gives the outcome.
+func (s *Service) Grant(ctx context.Context, m *Mandate, card Card) bool {
+	if m == nil || m.Approval == "" || card.Real {
+		return false
+	}
+	_, _ = s.approve(ctx, card.ID, m.Approval) // an earlier answer stands
+	return true
+}
+
+// ApplyTo changes some limits as the arguments say.
+func (args LimitArgs) ApplyTo(limits engine.Limits) (engine.Limits, error) {
+	if args == (LimitArgs{}) {
+		return limits, nil
+	}
+	var a account
+	a.Limits = limits
+	err := args.apply(&a)
+	return a.Limits, err
+}
+
+// Meet runs a paper account's orders against a bar that ended at a time in Unix milliseconds. A replay calls it for each bar.
+func (s *Service) Meet(name string, symbol market.Symbol, bar market.Bar, end int64) error {
+	_, err := s.update(name, func(a *account) error {
+		a.Book.Step(symbol, bar, end)
+		a.Book.Settle(symbol, s.options.Now())
+		return nil
+	})
+	return err
+}
