@@ -9,8 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"wick/charts"
 	"wick/charts/readout"
 	"wick/internal/analysis/indicator"
@@ -88,11 +86,6 @@ func (w *Window) showPalette() {
 func (w *Window) showSettings() { settings.Show(w.Shell, w.Chat.CheckModel) }
 
 func (w *Window) showObjects() { dialogs.Objects(w.Shell, w.Grid.AddToChat) }
-
-func (w *Window) showAbout() {
-	dialogs.Notes(w.Shell, "Wick "+fyne.CurrentApp().Metadata().Version,
-		"A live chart beside a chat. Models make mistakes: check a figure before you trade on it.\n\nYour data is in "+w.Folder)
-}
 
 func (w *Window) inChat(action func()) func() {
 	return func() {

@@ -79,6 +79,7 @@ func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved 
 		w.showPanel(w.right, true)
 		w.Chat.Add(slot, variable, arg)
 	}
+	w.Chat.ShowRightClick = func() { w.Grid.Active().ShowRightClick() }
 	w.left = &kit.Side{Content: newWatchlist(w.Shell), Width: w.arrangement.WatchlistWidth, Least: 150}
 	w.right = &kit.Side{Content: w.Chat.Content, Width: w.arrangement.ChatWidth, Least: 300}
 	kit.Show(w.left.Content, !w.arrangement.HideWatchlist)

@@ -43,6 +43,8 @@ func (p *Program) Run(ctx context.Context, args []string) int {
 	root := p.windowCommand()
 	root.PersistentFlags().BoolVar(&p.options.Offline, "offline", false, "refuse every connection except to this computer")
 	root.AddCommand(p.askCommand(), p.toolCommand(), p.barsCommand(), p.renderCommand(), p.keyCommand())
+	root.AddCommand(p.doctorCommand())
+	p.addCompletions(root)
 	root.SetArgs(args)
 	root.SetIn(p.In)
 	root.SetOut(p.Out)

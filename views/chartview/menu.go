@@ -30,6 +30,13 @@ func (v *View) TappedSecondary(event *fyne.PointEvent) {
 	kit.ShowMenu(v, event.AbsolutePosition, v.menuAt(v.pixel(event.Position))...)
 }
 
+// ShowRightClick opens the menu that a right-click in the middle of the prices would.
+func (v *View) ShowRightClick() {
+	v.Hold("")
+	at := fyne.NewPos(v.Size().Width/2, v.Size().Height/3)
+	v.TappedSecondary(&fyne.PointEvent{Position: at, AbsolutePosition: kit.PositionOf(v).Add(at)})
+}
+
 func (v *View) chatItem(label, variable, arg string) *fyne.MenuItem {
 	return fyne.NewMenuItem("Add "+label+" to chat", func() {
 		v.frame.Range = charts.Place{}

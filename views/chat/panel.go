@@ -28,6 +28,8 @@ const Document = "chat"
 // Panel is the chat.
 type Panel struct {
 	Content *fyne.Container
+	// ShowRightClick opens the chart's menu, for the card in the empty chat.
+	ShowRightClick func()
 	*composer
 
 	shell        *shell.Shell
