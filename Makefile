@@ -1,8 +1,10 @@
 # The window needs cgo and OpenGL. The "ci" tag swaps in a software driver that needs neither.
 LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)
+NFPM_VERSION := v2.48.0
+NFPM := bin/nfpm-$(NFPM_VERSION)
 
-.PHONY: run build test lint bench screenshot
+.PHONY: run build test lint bench screenshot licences package-linux package-windows package-macos
 
 run: build
 	bin/wick $(ARGS)
@@ -19,6 +21,10 @@ test:
 
 lint: $(LINTER)
 	go vet -tags ci ./...
+	CGO_ENABLED=0 GOOS=windows go vet -tags ci ./...
+	@# Fyne needs cgo on macOS whatever the tags, so there only the packages without it can be checked.
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet $$(go list -tags ci ./... | grep -Ev '^wick(/views.*|/e2e)?$$')
+	@go run ./packaging/licences | cmp -s - assets/licences.txt || { echo "assets/licences.txt is out of date: run make licences"; exit 1; }
 	$(LINTER) run ./...
 	cd examples && go vet ./... && ../$(LINTER) run ./...
 
@@ -34,3 +40,26 @@ bench:
 screenshot:
 	@sh packaging/needs.sh build test
 	go test ./e2e -count 1 -run TestTheMainJob -screenshot "$(CURDIR)/docs/window.png"
+
+# The licences that About shows. Run it after adding or removing a library.
+licences:
+	@mkdir -p bin
+	go run ./packaging/licences >bin/licences.txt
+	mv bin/licences.txt assets/licences.txt
+
+# Each writes to dist/, with the version in FyneApp.toml.
+package-linux:
+	@sh packaging/needs.sh build package
+	@$(MAKE) -s $(NFPM)
+	sh packaging/linux/package.sh "$(CURDIR)/$(NFPM)"
+
+package-windows:
+	@sh packaging/needs.sh package windows
+	sh packaging/windows/package.sh
+
+package-macos:
+	sh packaging/macos/package.sh
+
+$(NFPM):
+	GOBIN="$(CURDIR)/bin" go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
+	mv bin/nfpm $@

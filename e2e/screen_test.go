@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -24,8 +25,13 @@ import (
 	"wick/internal/store"
 )
 
+var installed = flag.String("program", "", "test this installed program instead of building one")
+
 // built compiles the program once, with the real window driver.
 var built = sync.OnceValues(func() (string, error) {
+	if *installed != "" {
+		return *installed, nil
+	}
 	path, _ := filepath.Abs(filepath.Join("..", "bin", "wick-e2e"))
 	if output, err := exec.Command("go", "build", "-o", path, "wick").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
