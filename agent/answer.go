@@ -27,6 +27,8 @@ type answering struct {
 	chat  Chat
 	scope *scope.Scope
 	cheap bool
+	// terminal means that the turn was asked for on the command line.
+	terminal bool
 	// approve waits for the trader's decision. It is nil where nobody can be asked.
 	approve func(ctx context.Context, tool tools.Tool, arguments string) bool
 	// A job has a mandate for its orders, and is granted tools besides its agent's.

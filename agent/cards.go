@@ -12,7 +12,7 @@ import (
 
 // toolEnv returns what the turn's calls run against. A card is kept with the call that raised it.
 func (a *answering) toolEnv() *tools.Env {
-	env := &tools.Env{Scope: a.scope, Workspace: a.Workspace, Commands: a.Commands, Trading: a.Trading, Mandate: a.mandate}
+	env := &tools.Env{Scope: a.scope, Workspace: a.Workspace, Commands: a.Commands, Trading: a.Trading, Terminal: a.terminal, Mandate: a.mandate}
 	env.OnCard = func(card trading.Card) {
 		a.waitingCall().Card = &card
 		a.publish()
@@ -43,7 +43,7 @@ func (a *answering) settleCommand(ctx context.Context, call command.Call, card t
 	result, err := a.toolEnv().Settle(ctx, call.ID, card)
 	if err != nil {
 		row.Result, row.Summary, row.Failed = tools.Failure(err).JSON, err.Error(), true
-		if a.Trading.Attended() && row.Card.State != trading.Withdrawn {
+		if a.Trading.Attended() && !a.terminal && row.Card.State != trading.Withdrawn {
 			return nil // the card says how it ended
 		}
 		return err

@@ -44,10 +44,20 @@ type SessionOptions struct {
 
 // NewSession starts on an empty chat.
 func NewSession(assistant *Assistant, db *store.Store, options SessionOptions) *Session {
+	s := newSession(assistant, db, options)
+	assistant.Commands.OnUndo(s.markUndone)
+	return s
+}
+
+// Beside starts a chat for the command line, which leaves the open one alone.
+func (s *Session) Beside(approve func(ctx context.Context, tool tools.Tool, arguments string) bool) *Session {
+	return newSession(s.assistant, s.store, SessionOptions{OnChange: func() {}, OnError: s.options.OnError, Approve: approve})
+}
+
+func newSession(assistant *Assistant, db *store.Store, options SessionOptions) *Session {
 	s := &Session{assistant: assistant, store: db, options: options}
 	s.life, s.end = context.WithCancel(context.Background())
 	s.chat.Store(&Chat{ID: rand.Text()})
-	assistant.Commands.OnUndo(s.markUndone)
 	return s
 }
 
@@ -106,7 +116,7 @@ func (s *Session) start(sc scope.Scope, turn *Turn, position int, cheap bool) {
 	ctx, stop := context.WithCancel(s.life)
 	s.stop.Store(&stop)
 	sc.Chat, sc.Turn = s.Chat().ID, position
-	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve}
+	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve, terminal: !s.options.Attended}
 	job.chat.Turns = job.chat.Turns[:position:position]
 	show := func() {
 		s.update(func(chat *Chat) {

@@ -23,6 +23,7 @@ import (
 	"wick/internal/market/feed"
 	"wick/internal/market/pricefile"
 	"wick/internal/market/sources"
+	"wick/internal/owner"
 	"wick/internal/research"
 	"wick/internal/scope"
 	"wick/internal/secrets"
@@ -75,6 +76,10 @@ type Desk struct {
 	settings         atomic.Pointer[Settings]
 	changingSettings sync.Mutex
 	changed          signal
+	// server takes other processes' requests, and attended says that this one has a window.
+	server   *owner.Server
+	attended bool
+	relaunch atomic.Pointer[Launch]
 	saver
 	live
 	notices
@@ -161,6 +166,8 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	}
 	options.OnChange, options.OnError = d.changed.raise, d.saveFailed
 	d.Session = agent.NewSession(d.Assistant, d.store, options)
+	d.attended = options.Attended
+	d.listen()
 	return nil
 }
 
@@ -218,6 +225,9 @@ func (d *Desk) Changed() <-chan struct{} { return d.changed }
 
 // Close stops everything, and reports anything that could not be saved.
 func (d *Desk) Close() error {
+	if d.server != nil {
+		d.server.Close()
+	}
 	if d.Session != nil {
 		d.Session.Close()
 	}

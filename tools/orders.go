@@ -54,8 +54,8 @@ type orderResult struct {
 // Settle gets the trader's answer to a card that the named tool or command has raised, and says what came of it.
 func (env *Env) Settle(ctx context.Context, name string, card trading.Card) (Result, error) {
 	env.show(card)
-	// In the window the card is answered by a click, and elsewhere on the terminal.
-	if !env.Trading.Grant(ctx, env.Mandate, card) && (env.Approve == nil || !env.Trading.Attended()) {
+	// In the window the card is answered by a click, and elsewhere on the terminal. Real money always takes the click.
+	if !env.Trading.Grant(ctx, env.Mandate, card) && (env.Approve == nil || !env.Trading.Attended() || env.Terminal && !card.Real) {
 		if env.Approve == nil || !env.Approve(ctx, Tool{Name: name, Kind: Write}, card.Describe()) {
 			card, _ = env.Trading.Reject(ctx, card.ID) // a card that has ended stays so
 			env.show(card)

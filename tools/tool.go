@@ -46,6 +46,8 @@ type Env struct {
 	Context []ContextItem
 	// Approve asks the trader about a call. If it is nil, calls that need approval are denied.
 	Approve func(ctx context.Context, tool Tool, arguments string) bool
+	// Terminal means that Approve asks on the command line, even if a window is open.
+	Terminal bool
 	// Trading holds the accounts. OnCard, which may be nil, is told when a call raises a card and when that ends.
 	Trading *trading.Service
 	OnCard  func(trading.Card)

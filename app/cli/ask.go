@@ -15,15 +15,12 @@ import (
 	"wick/agent"
 	"wick/agent/trace"
 	"wick/app"
-	"wick/charts"
-	"wick/internal/command"
 	"wick/internal/market/pricefile"
-	"wick/tools"
+	"wick/internal/owner"
 )
 
 func (p *Program) askCommand() *cobra.Command {
-	var draft agent.Draft
-	var source, interval string
+	var question app.Question
 	var files pricefile.Options
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -32,20 +29,12 @@ func (p *Program) askCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			var turn *agent.Turn
-			err := p.withDesk(func(desk *app.Desk) error {
-				if err := desk.Own(ctx, agent.SessionOptions{Approve: p.approver(false)}); err != nil {
-					return err
+			err := p.withDesk(func(desk *app.Desk) (err error) {
+				question.Text = args[0]
+				if err = p.importChart(ctx, desk, &question.Chart.Symbol, files); err == nil {
+					turn, err = app.Ask.Do(ctx, desk, p.caller(false), question)
 				}
-				if err := p.showChart(ctx, desk, source, interval, files); err != nil {
-					return err
-				}
-				draft.Text = args[0]
-				if err := desk.Session.Send(ctx, desk.Scope(), draft); err != nil {
-					return err
-				}
-				defer context.AfterFunc(ctx, desk.Session.Stop)()
-				turn = desk.Session.Wait()
-				return nil
+				return err
 			})
 			if turn == nil {
 				return err
@@ -53,43 +42,38 @@ func (p *Program) askCommand() *cobra.Command {
 			return errors.Join(p.printTurn(turn, asJSON), err)
 		},
 	}
-	cmd.Flags().StringVar(&source, "chart", "", "a symbol or price file to put on the saved chart first")
-	cmd.Flags().StringVar(&interval, "interval", "", intervalHelp)
-	cmd.Flags().StringVar(&draft.Agent, "agent", "", "the agent to ask (default "+agent.DefaultAgent+")")
-	cmd.Flags().BoolVar(&draft.Cheap, "cheap", false, "one turn without tools, on the cheap model first")
+	cmd.Flags().StringVar(&question.Chart.Symbol, "chart", "", "a symbol or price file to put on the saved chart first")
+	cmd.Flags().StringVar(&question.Chart.Interval, "interval", "", intervalHelp)
+	cmd.Flags().StringVar(&question.Agent, "agent", "", "the agent to ask (default "+agent.DefaultAgent+")")
+	cmd.Flags().BoolVar(&question.Cheap, "cheap", false, "one turn without tools, on the cheap model first")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the answer, model, tool calls, cost and figures as one JSON object")
 	addFileFlags(cmd, &files)
 	return cmd
 }
 
-func (p *Program) showChart(ctx context.Context, desk *app.Desk, source, interval string, files pricefile.Options) error {
-	if source == "" && interval == "" {
+// importChart turns a source that is a price file into its symbol. The file is read here, since the owner is never handed a path.
+func (p *Program) importChart(ctx context.Context, desk *app.Desk, source *string, files pricefile.Options) error {
+	if !app.IsFile(*source) {
 		return nil
 	}
-	args := charts.SymbolArgs{Interval: interval}
-	if source != "" {
-		instrument, report, err := desk.ResolveSources(ctx, []string{source}, files)
-		if err != nil {
-			return err
-		}
-		if args.Symbol = string(instrument.Symbol); report != "" {
-			p.say(report)
-		}
+	instrument, report, err := desk.ResolveSources(ctx, []string{*source}, files)
+	if err == nil {
+		*source = string(instrument.Symbol)
+		p.say(report)
 	}
-	_, err := desk.Commands.Run(ctx, desk.Scope(), command.With("set_symbol", args))
 	return err
 }
 
-// approver asks on the terminal. Without one it denies, unless the call was approved beforehand.
-func (p *Program) approver(approved bool) func(context.Context, tools.Tool, string) bool {
-	return func(ctx context.Context, tool tools.Tool, arguments string) bool {
+// caller asks on the terminal. Without one it denies, unless the call was approved beforehand.
+func (p *Program) caller(approved bool) owner.Caller {
+	return owner.Caller{Say: p.say, Confirm: func(ctx context.Context, question string) bool {
 		if _, attended := p.terminal(); approved || !attended {
 			return approved
 		}
-		p.say(fmt.Sprintf("Allow %s %s? [y/N]", tool.Name, arguments))
+		p.say(question + " [y/N]")
 		answer, _ := interruptible(ctx, func() (string, error) { return bufio.NewReader(p.In).ReadString('\n') }) // no answer is a no
 		return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
-	}
+	}}
 }
 
 // interruptible waits for input that cannot itself be cancelled.

@@ -104,11 +104,8 @@ func TestToolListsCallsAndSaves(t *testing.T) {
 	lacks(t, out, "rsi")
 }
 
-func TestOnlyCommandsThatChangeThingsNeedTheDataFolder(t *testing.T) {
+func TestCommandsThatNeedNoOwnerRunBesideOne(t *testing.T) {
 	desk := apptest.Open(t)
-	fails(t, "another Wick is using the data folder", "ask", "hello")
-	fails(t, "another Wick is using the data folder", "tool", "draw_indicator", `{"indicator":"rsi"}`)
-	succeeds(t, "tool", "get_chart_state")
 	succeeds(t, "bars", "demo:ALPHA")
 	succeeds(t, "render", "demo:ALPHA", "-o", filepath.Join(desk.Folder, "chart.png"))
 	succeeds(t, "key", "list")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"wick/agent"
 	"wick/app"
 	"wick/tools"
 )
@@ -18,32 +17,14 @@ func (p *Program) toolCommand() *cobra.Command {
 		Use: "tool [NAME [JSON]]", Short: "List the tools, or call one and print its JSON result", Args: arguments(0, 2),
 		Example: `  wick tool get_ticker '{"symbol": "demo:ALPHA"}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			builtin := tools.Dispatcher{Tools: tools.Builtin()}
 			if len(args) == 0 {
-				return p.listTools(builtin.Tools)
-			}
-			tool, err := builtin.Find(args[0])
-			if err != nil {
-				return err
+				return p.listTools(tools.Builtin())
 			}
 			var result string
 			// The result is printed after the desk has closed, when any change is safely on disk.
-			err = p.withDesk(func(desk *app.Desk) error {
-				switch { // tools that read also work while the window is open
-				case tool.Kind != tools.Read:
-					err = desk.Own(cmd.Context(), agent.SessionOptions{})
-				case tool.UsesAccount:
-					err = desk.ReadAccounts(cmd.Context())
-				default:
-					err = desk.Visit(cmd.Context())
-				}
-				if err != nil {
-					return err
-				}
-				env := &tools.Env{Scope: desk.Scope(), Workspace: desk.Workspace, Commands: desk.Commands, Trading: desk.Trading, Approve: p.approver(approved)}
-				outcome := desk.Tools.Call(cmd.Context(), env, tool.Name, strings.Join(args[1:], ""))
-				result = outcome.JSON
-				return outcome.Err
+			err := p.withDesk(func(desk *app.Desk) (err error) {
+				result, err = desk.CallTool(cmd.Context(), p.caller(approved), app.ToolCall{Name: args[0], Arguments: strings.Join(args[1:], "")})
+				return err
 			})
 			if err != nil {
 				return err
