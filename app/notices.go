@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"wick/internal/command"
+	"wick/internal/market"
 	"wick/internal/store"
 )
 
@@ -16,6 +17,10 @@ import (
 type Notice struct {
 	Text    string
 	Failure bool
+	// About, if set, is the symbol that it describes. It goes when no chart shows that.
+	About market.Symbol
+	// Passing notices go at the trader's next action that succeeds.
+	Passing bool
 	// Offer labels a button that runs Call, or is "".
 	Offer string
 	Call  command.Call
@@ -31,7 +36,20 @@ func (d *Desk) Notify(notice Notice) {
 }
 
 // Notice returns the latest notice, or nil.
-func (d *Desk) Notice() *Notice { return d.latest.Load() }
+func (d *Desk) Notice() *Notice {
+	notice := d.latest.Load()
+	if notice == nil || notice.About == "" {
+		return notice
+	}
+	workspace := d.Workspace.Snapshot()
+	for slot := range workspace.Grid {
+		if workspace.Charts[slot].Symbol == notice.About {
+			return notice
+		}
+	}
+	d.Dismiss(notice)
+	return nil
+}
 
 // Dismiss removes a notice, unless a newer one has replaced it.
 func (d *Desk) Dismiss(notice *Notice) {

@@ -11,6 +11,7 @@ import (
 	"wick/charts/readout"
 	"wick/internal/command"
 	"wick/internal/market"
+	"wick/internal/spelling"
 )
 
 var getChartState = New("get_chart_state", Read, "What the chart shows: newest bar, range in view, indicators and drawings with their ids.",
@@ -82,4 +83,16 @@ func runCommand(ctx context.Context, env *Env, call command.Call) (Result, error
 	return Result{Summary: done.Summary, Change: done.Change, Value: commandResult{
 		done.Summary, done.Object, done.Report, symbol, env.Interval, charts.Title(symbol.Venue()), env.Now().UTC().Format(time.RFC3339), symbol.Simulated(),
 	}}, nil
+}
+
+// twins names the tool that does the same as a command.
+var twins = map[string]string{"addindicator": "draw_indicator", "adddrawing": "draw_on_chart", "drawfinding": "draw_on_chart", "analyze": "draw_on_chart"}
+
+// twinOf returns the name of the tool whose work a call does, or "".
+func twinOf(tool Tool, arguments string) string {
+	var args commandArgs
+	if tool.Name != runChartCommand.Name || tool.Schema.Decode([]byte(arguments), &args) != nil {
+		return ""
+	}
+	return twins[spelling.Key(args.Command)]
 }

@@ -169,7 +169,8 @@ func TestTypingOnTheChartSearchesAndAnUnknownSymbolLeavesTheChart(t *testing.T) 
 
 func TestThePaletteListsEveryCommandAndRunsOne(t *testing.T) {
 	ui := viewtest.Open(t)
-	ui.Tap("Commands")
+	ui.Run("open_palette", nil)
+	ui.See("Commands")
 	query := viewtest.All[*kit.Entry](ui)[0]
 	for _, command := range ui.Commands.List(false) {
 		if query.SetText("/" + command.ID); !strings.Contains(ui.Words(), command.Label) {

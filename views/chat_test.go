@@ -209,7 +209,9 @@ func BenchmarkShowToken(b *testing.B) {
 
 func TestADrawingToolsPermissionCoversTheSameCommand(t *testing.T) {
 	ui := viewtest.Open(t)
-	ui.Check(ui.ChangeSettings(func(settings *app.Settings) { settings.Tools = map[string]tools.Permission{"draw_indicator": tools.Off} }))
+	ui.Check(ui.ChangeSettings(func(settings *app.Settings) {
+		settings.Tools = map[string]tools.Permission{"draw_indicator": tools.Off}
+	}))
 	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "run_chart_command", Arguments: `{"Command":"addIndicator","args":{"indicator":"rsi"}}`}), llmtest.Text("Refused."))
 	ui.Send("add rsi")
 	ui.See("turned draw_indicator off")

@@ -15,10 +15,12 @@ import (
 	"wick/internal/clipboard"
 	"wick/internal/command"
 	"wick/internal/scope"
+	"wick/internal/trading"
 	"wick/views/chat"
 	"wick/views/dialogs"
 	"wick/views/dock"
 	"wick/views/kit"
+	"wick/views/orders"
 	"wick/views/settings"
 	"wick/views/shell"
 )
@@ -53,11 +55,14 @@ func (w *Window) register() {
 // asks holds the commands that have a better way to ask for their arguments than a form.
 func (w *Window) asks() map[string]func() {
 	search := func(title, id string) func() { return func() { dialogs.Search(w.Shell, title, id, "") } }
+	tab := func(title string) func() { return func() { w.Dock.Show(title) } }
 	return map[string]func(){
 		"set_symbol": search("Symbol search", "set_symbol"), "compare": search("Compare with", "compare"), "watch": search("Add to watchlist", "watch"),
 		"add_indicator":  func() { dialogs.Indicators(w.Shell) },
 		"edit_indicator": w.showObjects, "remove_indicator": w.showObjects, "edit_drawing": w.showObjects, "remove_drawing": w.showObjects,
 		"load_layout": w.pickLayout("Open a layout", "load_layout"), "delete_layout": w.pickLayout("Delete a layout", "delete_layout"),
+		"place_order": func() { orders.Ticket(w.Shell, trading.OrderArgs{}) }, "set_limits": func() { orders.Limits(w.Shell) }, "set_costs": func() { orders.Costs(w.Shell) },
+		"amend_order": tab("Orders"), "cancel_order": tab("Orders"), "close_position": tab("Positions"), "set_exits": tab("Positions"), "note_trade": tab("Trades"),
 		// Its read-out belongs in the chat.
 		"analyze": w.inChat(func() { w.Chat.Say("/analyze") }),
 	}

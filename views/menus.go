@@ -23,7 +23,7 @@ var shortcuts = map[string]fyne.KeyboardShortcut{
 	"set_symbol": shortcut(fyne.KeyF, 0), "add_indicator": shortcut(fyne.KeyI, 0), "go_to_date": shortcut(fyne.KeyG, 0),
 	"zoom_in": shortcut(fyne.KeyEqual, 0), "zoom_out": shortcut(fyne.KeyMinus, 0), "reset_view": shortcut(fyne.Key0, 0),
 	"save_picture": shortcut(fyne.KeyS, fyne.KeyModifierShift), "copy_picture": shortcut(fyne.KeyC, fyne.KeyModifierShift),
-	"new_chat": shortcut(fyne.KeyN, 0), "focus_chat": shortcut(fyne.KeyL, 0),
+	"place_order": shortcut(fyne.KeyT, 0), "new_chat": shortcut(fyne.KeyN, 0), "focus_chat": shortcut(fyne.KeyL, 0),
 	"toggle_watchlist": shortcut(fyne.KeyB, 0), "toggle_chat": shortcut(fyne.KeyJ, 0),
 }
 
@@ -112,6 +112,7 @@ func (w *Window) mainMenu() *fyne.MainMenu {
 	return fyne.NewMainMenu(
 		w.menu("File", "open_file", "export_csv", "-", "save_picture", "copy_picture", "-", "open_settings"), edit, view,
 		w.menu("Chart", "set_symbol", "add_indicator", "compare", "-", "analyze", "-", "save_layout"), draw,
+		w.menu("Trade", "place_order", "execute_signal", "-", "set_limits", "set_costs", "-", "halt", "resume"),
 		w.menu("Chat", "focus_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "about"),
 	)
 }

@@ -13,6 +13,7 @@ import (
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
+	"wick/views/orders"
 	"wick/views/shell"
 )
 
@@ -87,10 +88,24 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 	more, kind := kit.MenuButton(kit.Flat, "", w.intervalItems), kit.MenuButton(kit.Flat, "", w.chartTypeItems)
 	more.Tip = "All intervals"
 	undo, redo := kit.IconButton("undo", "Undo", 28, w.Action("undo", nil)), kit.IconButton("redo", "Redo", 28, w.Action("redo", nil))
-	compare, palette := kit.NewButton(kit.Flat, "Compare", w.ask("compare")), kit.NewButton(kit.Quiet, "Commands  "+shortcutLabel("open_palette"), w.showPalette)
+	compare, palette := kit.NewButton(kit.Flat, "Compare", w.ask("compare")), kit.NewButton(kit.Quiet, shortcutLabel("open_palette"), w.showPalette)
+	palette.Tip = "Find any command"
 	bar := kit.Row(2,
 		symbol, kit.Divider(), intervals, more, kit.Divider(), kind, kit.NewButton(kit.Flat, "Indicators", w.ask("add_indicator")), compare,
-		kit.MenuButton(kit.Flat, "Layout", w.layoutItems), kit.Divider(), undo, redo, kit.Grow(), palette, kit.NewButton(kit.Flat, "Settings", w.showSettings))
+		kit.MenuButton(kit.Flat, "Layout", w.layoutItems), kit.Divider(), undo, redo, kit.Grow(), palette)
+	// In a narrow window these give way, in this order. The menus still have them.
+	optional, fitted := []fyne.CanvasObject{compare, palette, intervals.Objects[6], intervals.Objects[0], redo, intervals.Objects[4], intervals.Objects[2], kind}, float32(-1)
+	fit := func() {
+		fitted = bar.Size().Width
+		for _, object := range optional {
+			kit.Show(object, true)
+		}
+		for _, object := range optional {
+			kit.Show(object, fitted == 0 || bar.MinSize().Width <= fitted)
+		}
+		kit.Relayout(bar)
+	}
+	bar.Objects = append(bar.Objects, kit.NewButton(kit.Flat, "Trade", w.ask("place_order")), kit.Pad(4, 0, orders.AccountButton(w.Shell, fit)), kit.NewButton(kit.Flat, "Settings", w.showSettings))
 
 	w.OnSync(func() {
 		workspace, venue := w.Workspace.Snapshot(), ""
@@ -106,10 +121,10 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 			button.SetActive(interval == chart.Interval)
 			button.SetEnabled(slices.Contains(offered, interval))
 		}
-		unusual, roomy := !slices.Contains(quickIntervals, chart.Interval), bar.Size().Width == 0 || bar.Size().Width > 1090
+		unusual := !slices.Contains(quickIntervals, chart.Interval)
 		more.SetActive(unusual)
-		if kit.Any(more.SetLabel(map[bool]string{true: intervalLabel(chart.Interval)}[unusual]), kind.SetLabel(charts.Title(chart.Type)), kit.Show(palette, roomy), kit.Show(compare, roomy)) {
-			kit.Relayout(bar)
+		if kit.Any(more.SetLabel(map[bool]string{true: intervalLabel(chart.Interval)}[unusual]), kind.SetLabel(charts.Title(chart.Type)), bar.Size().Width != fitted) {
+			fit()
 		}
 		undone, redone := w.Commands.Next()
 		undo.SetEnabled(undone != "")

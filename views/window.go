@@ -19,6 +19,7 @@ import (
 	"wick/views/dock"
 	"wick/views/kit"
 	"wick/views/look"
+	"wick/views/orders"
 	"wick/views/shell"
 )
 
@@ -85,10 +86,10 @@ func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved 
 	kit.Show(w.left.Content, !w.arrangement.HideWatchlist)
 	kit.Show(w.right.Content, !w.arrangement.HideChat)
 
-	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(w.withDock(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts)))))
+	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(w.withDock(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts, orders.Tray(w.Shell, w.Chat.Shows))))))
 	body := kit.Column(0, w.newToolbar(), kit.Rule(), kit.Grow(kit.Split(w.left, middle, w.right, 360)), kit.Rule(), w.newStatusBar())
 	// Bounded, so that no content can ever force the window to grow.
-	w.root = kit.Bounded(900, 560, body, kit.TipLayer(w.After))
+	w.root = kit.Bounded(900, 560, body, orders.RealMoneyFrame(w.Shell), kit.TipLayer(w.After))
 
 	window.SetPadded(false)
 	window.SetMainMenu(w.mainMenu())
@@ -118,9 +119,14 @@ func (w *Window) withDock(charts fyne.CanvasObject) fyne.CanvasObject {
 func (w *Window) Launch(launch cli.Launch) {
 	w.Start()
 	w.Chat.CheckModel()
+	w.open(launch, w.Follow)
+}
+
+// open shows what a launch names, and calls follow when the chart is the one to supply with data.
+func (w *Window) open(launch cli.Launch, follow func()) {
 	switch args := (charts.SymbolArgs{Interval: launch.Interval}); {
 	case len(launch.Sources) > 0 && app.IsFile(launch.Sources[0]):
-		w.Follow()
+		follow()
 		w.Do(func() { dialogs.Import(w.Shell, launch.Sources, launch.Files, launch.Interval) })
 	case len(launch.Sources) > 0 || launch.Interval != "":
 		if len(launch.Sources) > 0 {
@@ -129,16 +135,21 @@ func (w *Window) Launch(launch cli.Launch) {
 		// The saved chart's venue is not contacted unless this fails.
 		sc := w.Scope()
 		shell.Queue(w.Shell, "Opening the symbol…", func(ctx context.Context) (command.Result, error) {
-			defer w.Follow()
+			defer follow()
 			return w.Commands.Run(ctx, sc, command.With("set_symbol", args))
 		}, func(_ command.Result, err error) { w.Fail(err) }, false)
 	default:
-		w.Follow()
+		follow()
 	}
 }
 
 func (w *Window) sync() {
-	if title := w.Workspace.Snapshot().Chart().Symbol.Name() + " – Wick"; title != w.Window.Title() {
+	if launch := w.Relaunched(); launch != nil {
+		w.Window.RequestFocus()
+		w.open(*launch, func() {})
+	}
+	suffix := map[bool]string{false: " – Wick", true: " – REAL MONEY – Wick"}[w.Account().Real]
+	if title := w.Workspace.Snapshot().Chart().Symbol.Name() + suffix; title != w.Window.Title() {
 		w.Window.SetTitle(title)
 	}
 	if theme := w.Settings().Theme; theme != w.theme {

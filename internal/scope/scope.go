@@ -114,14 +114,17 @@ func (s *Scope) OnChart(ctx context.Context, from int64, count int) (market.Seri
 const maxReach = 1_000_000
 
 // Time reads a typed time, or "now". A bare date is a day of the instrument's
-// venue, and a time without an offset is in UTC, as in all of Wick's data.
+// venue. A time without an offset is in the zone that its writer reads: the axis's for the trader, UTC for an agent.
 func (s *Scope) Time(instrument market.Instrument, typed string) (int64, error) {
 	typed = strings.TrimSpace(typed)
 	if typed == "" || strings.EqualFold(typed, "now") {
 		return s.Now().UnixMilli(), nil
 	}
-	if len(typed) == len(time.DateOnly) {
+	if !strings.Contains(typed, ":") {
 		return market.ParseTime(typed, instrument.Location())
+	}
+	if s.Agent == "" && s.Zone != nil {
+		return market.ParseTime(typed, s.Zone)
 	}
 	return market.ParseTime(typed, time.UTC)
 }

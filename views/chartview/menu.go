@@ -54,9 +54,8 @@ func (v *View) menuAt(at raster.Point) []*fyne.MenuItem {
 	if target.Part == paint.OnPriceAxis || target.Part == paint.OnTimeAxis {
 		return v.axisMenu()
 	}
-	if target.Part == paint.OnBadge && target.Index < len(v.markers) {
-		marker := v.markers[target.Index]
-		return []*fyne.MenuItem{v.chatItem("this "+strings.ReplaceAll(marker.Kind, "_", " "), marker.Variable, marker.Arg), {Label: marker.Label}}
+	if menu := v.actionsAt(target).menu; menu != nil {
+		return menu()
 	}
 	if around := v.painter.DrawingAround(at); target.Part == paint.OnPrices && around != "" {
 		target = paint.Target{Part: paint.OnDrawing, ID: around}
@@ -79,12 +78,12 @@ func (v *View) menuAt(at raster.Point) []*fyne.MenuItem {
 		adds, edits = append(adds, v.chatItem(added.Spec.Label(), "indicator", added.Spec.String())), v.indicatorMenu(added)
 	} else if drawing := v.scene.Drawing(target.ID); drawing != nil {
 		v.Select(drawing.ID)
-		adds, edits = append(adds, v.drawingChatItems(drawing)...), v.drawingMenu(drawing)
+		adds, edits = append(adds, v.drawingChatItems(drawing)...), append(v.setupItems(drawing), v.drawingMenu(drawing)...)
 	} else if target.Part == paint.OnComparison {
 		edits = append(edits, v.item("Remove comparison", "remove_comparison", shell.Args{"symbol": target.ID}))
 	} else {
 		point := v.pointAt(at)
-		edits = append(edits,
+		edits = append(v.orderItems(point.Price),
 			v.item("Draw a line at "+series.Instrument.Format(point.Price), "add_drawing", charts.AddDrawingArgs{Kind: charts.HorizontalLine, Points: charts.ArgsOf([]charts.Point{point})}),
 			v.item("Anchor a VWAP here", "add_indicator", charts.AddIndicatorArgs{Indicator: "avwap(" + market.Stamp(v.barTime(at.X)) + ")"}),
 			fyne.NewMenuItem("Copy price", func() { v.shell.Copy(readout.Round(point.Price, series.Instrument.Digits).String()) }),

@@ -98,6 +98,10 @@ func (v *View) MouseDown(event *desktop.MouseEvent) {
 		v.shell.Fail(errors.New("drawings are anchored to prices, so start one in the price pane"))
 	case inPlot && v.tool != "":
 		v.gesture = v.draw(at)
+	case v.actionsAt(target).move != nil:
+		v.gesture = v.dragLevel(target.Index, v.actionsAt(target).move)
+	case v.actionsAt(target).open != nil:
+		v.gesture = &gesture{end: v.afterClick(v.actionsAt(target).open)}
 	case target.Action != paint.NoAction:
 		v.gesture = &gesture{end: v.afterClick(func() { v.pressButton(target) })}
 	case double && v.opens(target):

@@ -152,7 +152,8 @@ func (v *View) syncState(chart charts.Chart) {
 
 // reset forgets all that the pointer began.
 func (v *View) reset() {
-	v.view, v.gesture, v.wheeling, v.placed = nil, nil, nil, 0
+	v.view, v.gesture, v.wheeling, v.placed, v.moving = nil, nil, nil, 0, false
+	v.mergeLayers()
 	v.frame.Draft, v.frame.Heights, v.frame.Selected, v.frame.Range = nil, nil, "", charts.Place{}
 }
 

@@ -10,6 +10,7 @@ import (
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
+	"wick/views/orders"
 	"wick/views/shell"
 )
 
@@ -23,6 +24,8 @@ type callRow struct {
 	action            *kit.Button
 	approval, details *fyne.Container
 
+	// card stands in for the row once the call has raised an order.
+	card    *orders.Card
 	call    agent.Call
 	undone  bool
 	running bool
@@ -76,6 +79,17 @@ func (r *callRow) show(call agent.Call, undone, running bool) {
 		r.fillDetails()
 	}
 	r.head.Relayout()
+	r.showCard()
+}
+
+// showCard brings the call's approval card up to date, and reports whether it changed.
+func (r *callRow) showCard() bool {
+	card, raised := r.panel.shell.CardOf(r.call)
+	if raised && r.card == nil {
+		r.card = orders.NewCard(r.panel.shell)
+		r.content.Objects = []fyne.CanvasObject{r.card.Content}
+	}
+	return raised && r.card.Show(card)
 }
 
 func (r *callRow) act() {

@@ -68,6 +68,7 @@ func (p *Panel) Show(chat *agent.Chat) {
 			p.remember()
 		}
 	}
+	p.transcript.syncCards()
 	p.composer.sync()
 }
 

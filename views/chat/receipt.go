@@ -2,13 +2,11 @@ package chat
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
-	"wick/agent"
 	"wick/agent/trace"
 	"wick/charts"
 	"wick/internal/market"
@@ -16,32 +14,6 @@ import (
 	"wick/views/kit"
 	"wick/views/shell"
 )
-
-func showReceipt(sh *shell.Shell, chatID string, position int, turn *agent.Turn) {
-	description := fmt.Sprintf("%s on %s · %s · %d tokens in, %d out · %.1f s · %s", turn.Agent, turn.Model,
-		turn.Asked.In(sh.Settings().Zone()).Format("2 Jan 2006 15:04:05"), turn.Cost.PromptTokens, turn.Cost.CompletionTokens, turn.Took.Seconds(), costText(turn.Cost))
-	dialogs.Data(sh, "Receipt", description, func(ctx context.Context) (string, error) {
-		var text strings.Builder
-		section := func(heading, body string) { fmt.Fprintf(&text, "── %s\n%s\n\n", heading, dialogs.Readable(body)) }
-		section("Message", turn.Text)
-		for _, chip := range turn.Chips {
-			section(fmt.Sprintf("Chip %s, sent %s", chip.Label, chip.Form), chip.Body())
-		}
-		for _, round := range turn.Rounds {
-			if round.Reasoning != nil && round.Reasoning.Text != "" {
-				section("Reasoning", round.Reasoning.Text)
-			}
-			for _, call := range round.Calls {
-				section("Tool "+call.Name+" "+call.Arguments, call.Result)
-			}
-		}
-		requests, err := sh.Session.Requests(ctx, chatID, position)
-		for i, request := range requests {
-			section(fmt.Sprintf("Request %d of %d, exactly as sent", i+1, len(requests)), string(request))
-		}
-		return text.String(), err
-	})
-}
 
 // showFigure says where a figure came from, and marks its bar for a few seconds.
 func (p *Panel) showFigure(figure trace.Figure, at fyne.Position) {

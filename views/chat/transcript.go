@@ -71,3 +71,34 @@ func (t *transcript) showEarlier() {
 	t.layOut(t.panel.chat)
 	t.scroll.ScrollToOffset(t.scroll.Offset.AddXY(0, t.scroll.Content.Size().Height-height))
 }
+
+// syncCards follows the approval cards, which change without the chat changing.
+func (t *transcript) syncCards() {
+	for row := range t.rows {
+		if row.showCard() {
+			t.show(t.panel.chat)
+		}
+	}
+}
+
+func (t *transcript) rows(yield func(*callRow) bool) {
+	for _, turn := range t.turns {
+		for _, round := range turn.rounds {
+			for _, row := range round.calls {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Shows reports whether the conversation is in sight and holds an approval card.
+func (p *Panel) Shows(cardID string) bool {
+	for row := range p.transcript.rows {
+		if row.call.Card != nil && row.call.Card.ID == cardID {
+			return p.Content.Visible() && p.conversation.Visible()
+		}
+	}
+	return false
+}

@@ -10,6 +10,7 @@ import (
 	"wick/agent"
 	"wick/agent/trace"
 	"wick/variables"
+	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/markdown"
@@ -163,7 +164,7 @@ func (v *turnView) showEnding(chat *agent.Chat) {
 		line.Objects = append(line.Objects, kit.NewButton(kit.Inline, "Copy", func() { sh.Copy(turn.Answer()) }))
 	}
 	if turn.Agent != "" {
-		line.Objects = append(line.Objects, kit.NewButton(kit.Inline, "Receipt", func() { showReceipt(sh, chat.ID, v.position, turn) }))
+		line.Objects = append(line.Objects, kit.NewButton(kit.Inline, "Receipt", func() { dialogs.Receipt(sh, chat.ID, v.position, turn) }))
 	}
 	add(line)
 }
@@ -196,14 +197,7 @@ func facts(turn *agent.Turn) (facts []string) {
 	}
 	facts = append(facts, fmt.Sprintf("%.1f s", turn.Took.Seconds()))
 	if turn.Cost.USD.IsPositive() {
-		facts = append(facts, costText(turn.Cost))
+		facts = append(facts, dialogs.Cost(turn.Cost))
 	}
 	return facts
-}
-
-func costText(cost agent.Cost) string {
-	if cost.Estimated {
-		return "about $" + cost.USD.StringFixed(4) + " (estimated)"
-	}
-	return "$" + cost.USD.StringFixed(4)
 }

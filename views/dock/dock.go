@@ -19,6 +19,7 @@ var tabs = []struct {
 	title string
 	build func(*Dock) page
 }{
+	{"Positions", (*Dock).positionsPage}, {"Orders", (*Dock).ordersPage}, {"Trades", (*Dock).tradesPage}, {"Equity", (*Dock).equityPage},
 	{"News", (*Dock).newsPage}, {"Company", (*Dock).companyPage}, {"Calendar", (*Dock).calendarPage},
 }
 

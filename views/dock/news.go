@@ -19,7 +19,7 @@ import (
 )
 
 func fetchedFrom[T any](page research.Page[T], err error) (fetched[T], error) {
-	return fetched[T]{page.Rows, page.Total, page.Message}, err
+	return fetched[T]{rows: page.Rows, total: page.Total, message: page.Message}, err
 }
 
 func (d *Dock) symbol() market.Symbol { return d.Workspace.Snapshot().Chart().Symbol }

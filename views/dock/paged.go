@@ -19,6 +19,8 @@ type fetched[T any] struct {
 	total int
 	// message says how far the list can be relied on, or why it is empty.
 	message string
+	// atLeast means that there may be more than total.
+	atLeast bool
 }
 
 // paged fills a table from the database, a page at a time, as it is scrolled.
@@ -68,6 +70,9 @@ func (p *paged[T]) ask(number int) {
 	}, func(result fetched[T], err error) {
 		if err != nil {
 			result = fetched[T]{total: p.total, message: err.Error()}
+		}
+		if result.atLeast {
+			result.total = max(result.total, p.total)
 		}
 		for other := range p.pages {
 			if other < number-mostPages/2 || other > number+mostPages/2 {

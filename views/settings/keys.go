@@ -10,6 +10,7 @@ import (
 
 	"wick/app"
 	"wick/internal/secrets"
+	"wick/internal/trading"
 	"wick/views/kit"
 	"wick/views/shell"
 )
@@ -116,6 +117,15 @@ func (s *sheet) keysPage() fyne.CanvasObject {
 			s.work("Asking "+service+"…", func(ctx context.Context) (string, error) { return s.shell.TestKey(ctx, service) }, nil)
 		})
 		rows = append(rows, kit.Field("", kit.Row(0, test)))
+	}
+	return scrolled(rows...)
+}
+
+func (s *sheet) brokersPage() fyne.CanvasObject {
+	rows := []fyne.CanvasObject{kit.Note("Wick's own paper account needs no key. For a broker, save its keys here, then make an account from the account button in the toolbar. " +
+		"Give a key no right to withdraw.")}
+	for _, site := range trading.Sites {
+		rows = append(rows, heading(site.Title), s.newKeyField(site.KeyName).row("Key"), s.newKeyField(site.SecretName).row("Secret"))
 	}
 	return scrolled(rows...)
 }

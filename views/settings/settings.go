@@ -34,8 +34,8 @@ type sheet struct {
 // Show opens the settings. OnClosed is called when they close.
 func Show(sh *shell.Shell, onClosed func()) {
 	s := &sheet{shell: sh, page: kit.Layers(), status: kit.Note(""), actions: kit.Row(8)}
-	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.toolsPage, s.promptsPage, s.displayPage}
-	tabs := kit.Choices([]string{"Model", "Data keys", "Tools", "Prompts", "Display"}, 0, func(i int) {
+	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.brokersPage, s.toolsPage, s.promptsPage, s.displayPage}
+	tabs := kit.Choices([]string{"Model", "Data keys", "Broker keys", "Tools", "Prompts", "Display"}, 0, func(i int) {
 		s.working.Stop()
 		s.show(pages[i]())
 	})
@@ -104,7 +104,11 @@ func (s *sheet) toolsPage() fyne.CanvasObject {
 	rows := []fyne.CanvasObject{kit.Note("Allowed tools run at once; those that change the chart can be undone. Ask shows the call in the chat and waits for you.")}
 	permissions := []tools.Permission{tools.Allow, tools.Ask, tools.Off}
 	for _, tool := range s.shell.Tools.Tools {
-		choice := kit.Choices([]string{"Allow", "Ask", "Off"}, slices.Index(permissions, s.shell.Tools.Permission(tool)), func(i int) {
+		labels, permissions := []string{"Allow", "Ask", "Off"}, permissions
+		if tool.Kind == tools.Write { // no setting lets one run unasked
+			labels, permissions = labels[1:], permissions[1:]
+		}
+		choice := kit.Choices(labels, slices.Index(permissions, s.shell.Tools.Permission(tool)), func(i int) {
 			s.change(func(settings *app.Settings) {
 				settings.Tools = maps.Clone(settings.Tools)
 				settings.Tools[tool.Name] = permissions[i]

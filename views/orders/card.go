@@ -1,0 +1,102 @@
+package orders
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"wick/internal/command"
+	"wick/internal/trading"
+	"wick/views/kit"
+	"wick/views/look"
+	"wick/views/shell"
+)
+
+// Settling is how long a new card takes no answer. It may appear just where the last one was, under the second half of a double click.
+const Settling = 500 * time.Millisecond
+
+// Card shows an order that waits for approval, and then how it ended.
+type Card struct {
+	Content *fyne.Container
+
+	frame                         *kit.Surface
+	title, money, detail, outcome *kit.Text
+	buttons                       *fyne.Container
+	edit                          *kit.Button
+	card                          trading.Card
+	answered                      bool
+	appeared                      time.Time
+}
+
+// NewCard returns an empty card.
+func NewCard(sh *shell.Shell) *Card {
+	c := &Card{
+		frame: kit.NewSurface(look.Floating, look.Accent, 8), title: kit.Label("").Bold().Wrapping(), money: kit.Label("").Sized(12),
+		appeared: time.Now(), detail: kit.Note(""), outcome: kit.Label("").Sized(12).Wrapping(),
+	}
+	// An answer is not queued behind other commands, and the status bar's Cancel cannot reach it.
+	answer := func(id string) func() {
+		return func() {
+			if c.answered || time.Since(c.appeared) < Settling {
+				return
+			}
+			c.answered = true
+			call, sc := command.With(id, trading.CardArgs{Card: c.card.ID}), sh.Scope()
+			shell.Go(sh, "", func(ctx context.Context) (command.Result, error) { return sh.Commands.Run(ctx, sc, call) }, func(result command.Result, err error) {
+				c.answered = false
+				sh.Report(result, err)
+			})
+		}
+	}
+	c.edit = kit.NewButton(kit.Filled, "Edit", func() { editCard(sh, c.card) })
+	c.buttons = kit.Margins(0, 3, 0, 0, kit.Row(6, kit.NewButton(kit.Primary, "Approve", answer("approve_card")), c.edit, kit.NewButton(kit.Filled, "Reject", answer("reject_card"))))
+	c.Content = kit.Layers(c.frame, kit.Pad(12, 10, kit.Column(4, kit.Row(8, kit.Grow(c.title), c.money), c.detail, c.outcome, c.buttons)))
+	return c
+}
+
+// Show brings the card up to date, and reports whether it changed.
+func (c *Card) Show(card trading.Card) bool {
+	c.card = card
+	money, tone := Money(card.Real)
+	waiting, outcome, ink := card.State == trading.Pending, kit.Sentence(card.Outcome), look.Muted
+	switch card.State {
+	case trading.Placing:
+		outcome = "Placing…"
+	case trading.Done:
+		ink = look.Good
+	case trading.Failed:
+		ink = look.Bad
+	}
+	lines := append(costs(card.Preview), "Account "+card.Account+" · asked by "+card.Origin.Who())
+	c.frame.SetTones(look.Floating, map[bool]look.Tone{true: look.Accent, false: look.Outline}[waiting])
+	return kit.Any(
+		c.title.Set(card.Title), c.money.In(tone).Set(money), c.detail.Set(strings.Join(lines, "\n")), c.outcome.In(ink).Set(outcome),
+		kit.Show(c.outcome, outcome != ""), kit.Show(c.buttons, waiting), kit.Show(c.edit, card.Editable()),
+	)
+}
+
+// Tray shows, one at a time, the waiting cards that nothing else is showing. It goes over the charts.
+func Tray(sh *shell.Shell, shownElsewhere func(cardID string) bool) fyne.CanvasObject {
+	var card *Card
+	slot := kit.AtLeast(330, 0)
+	layer := kit.Hidden(kit.Margins(12, 0, 0, 38, kit.Column(0, kit.Grow(), kit.Row(0, slot))))
+	sh.OnSync(func() {
+		cards := sh.Account().Cards
+		i := slices.IndexFunc(cards, func(waiting trading.Card) bool { return !shownElsewhere(waiting.ID) })
+		changed := kit.Show(layer, i >= 0)
+		if i < 0 {
+			return
+		}
+		if card == nil || card.card.ID != cards[i].ID {
+			card = NewCard(sh)
+			slot.Objects = []fyne.CanvasObject{card.Content}
+		}
+		if card.Show(cards[i]) || changed {
+			kit.Relayout(layer)
+		}
+	})
+	return layer
+}

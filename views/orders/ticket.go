@@ -1,0 +1,182 @@
+package orders
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"wick/internal/command"
+	"wick/internal/market"
+	"wick/internal/scope"
+	"wick/internal/trading"
+	"wick/views/dialogs"
+	"wick/views/kit"
+	"wick/views/look"
+	"wick/views/shell"
+)
+
+var (
+	sides    = []string{"buy", "sell"}
+	kinds    = []string{"market", "limit", "stop", "stop_limit", "trailing_stop"}
+	lifetime = []string{"gtc", "day", "ioc", "fok"}
+)
+
+// ticket is an order being written, and what it would come to.
+type ticket struct {
+	*dialogs.Form
+	shell *shell.Shell
+	// scope binds the ticket to the account that it was opened on.
+	scope  *scope.Scope
+	order  trading.OrderArgs
+	size   string
+	byRisk bool
+
+	rows          map[string]fyne.CanvasObject
+	title, detail *kit.Text
+	// previewed is the order that preview is for.
+	preview   trading.Preview
+	previewed trading.OrderArgs
+	working   *shell.Task
+}
+
+// Ticket opens the order ticket, filled in as far as order goes.
+func Ticket(sh *shell.Shell, order trading.OrderArgs) {
+	sc, intent := sh.Scope(), trading.NewID()
+	order.Symbol = cmp.Or(order.Symbol, string(sc.Symbol))
+	title := "New order · " + sh.Account().Name
+	if money, _ := Money(sh.Account().Real); !strings.EqualFold(money, sh.Account().Name) {
+		title += " · " + money
+	}
+	showTicket(sh, sc, order, title, "Place order", func(order trading.OrderArgs) command.Call {
+		return command.With("place_order", trading.TicketArgs{OrderArgs: order, Intent: intent})
+	})
+}
+
+func editCard(sh *shell.Shell, card trading.Card) {
+	sc := sh.Scope()
+	sc.Account = card.Account
+	showTicket(sh, sc, trading.ArgsOf(card.Order.Terms), "Edit the order · "+card.Account, "Update the card", func(order trading.OrderArgs) command.Call {
+		return command.With("edit_card", trading.EditArgs{CardArgs: trading.CardArgs{Card: card.ID}, OrderArgs: order})
+	})
+}
+
+func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title, verb string, call func(trading.OrderArgs) command.Call) {
+	order.Side, order.OrderType, order.TimeInForce = cmp.Or(order.Side, sides[0]), cmp.Or(order.OrderType, kinds[0]), cmp.Or(order.TimeInForce, lifetime[0])
+	t := &ticket{shell: sh, scope: sc, order: order, size: order.Amount, title: kit.Label("").Bold().Wrapping(), detail: kit.Note("")}
+	var entries []*kit.Entry
+	entry := func(value *string, placeholder string) *kit.Entry {
+		field := kit.NewEntry(placeholder, *value)
+		field.OnChanged, entries = func(text string) { *value = strings.TrimSpace(text); t.changed() }, append(entries, field)
+		return field
+	}
+	choice := func(value *string, values []string, labels ...string) fyne.CanvasObject {
+		return kit.Choices(labels, slices.Index(values, *value), func(i int) { *value = values[i]; t.changed() })
+	}
+	size := entry(&t.size, "Units")
+	sizing := kit.Choices([]string{"Units", "By risk"}, 0, func(i int) {
+		t.byRisk = i == 1
+		size.SetPlaceHolder([]string{"Units", "0.5% of equity, or dollars"}[i])
+		size.SetText("") // a count of units must never be read as dollars
+		sh.Canvas().Focus(size)
+		t.changed()
+	})
+	t.rows = map[string]fyne.CanvasObject{
+		"trigger": kit.Field("Trigger price", entry(&t.order.TriggerPrice, "")), "price": kit.Field("Limit price", entry(&t.order.Price, "")),
+		"trail": kit.Field("Trail", entry(&t.order.Trail, "A distance, or 2%")),
+	}
+	rows := []fyne.CanvasObject{
+		kit.Field(market.Symbol(order.Symbol).Name(), choice(&t.order.Side, sides, "Buy", "Sell")),
+		kit.Field("Type", choice(&t.order.OrderType, kinds, "Market", "Limit", "Stop", "Stop-limit", "Trailing")),
+		kit.Field("Size", kit.Row(8, kit.Grow(size), sizing)), t.rows["trigger"], t.rows["price"], t.rows["trail"],
+		kit.Field("Stop and target", kit.Row(8, kit.Grow(entry(&t.order.StopLoss, "Stop")), kit.Grow(entry(&t.order.TakeProfit, "Target")))),
+		kit.Field("Good for", choice(&t.order.TimeInForce, lifetime, "Until cancelled", "Day", "IOC", "FOK")),
+		kit.Card(look.Sunken, look.Border, kit.AtLeast(0, 94, kit.Pad(11, 9, kit.Column(3, t.title, t.detail)))),
+	}
+	t.Form = dialogs.ShowForm(sh, title, verb, rows, entries, func(*dialogs.Form) { t.submit(call) })
+	t.OnClosed = func() { t.working.Stop() }
+	t.changed()
+}
+
+// args returns the order with only the fields that its type uses.
+func (t *ticket) args() trading.OrderArgs {
+	order := t.order
+	if order.Amount = t.size; t.byRisk {
+		order.Amount, order.Risk = "", t.size
+	}
+	for row, field := range map[string]*string{"price": &order.Price, "trigger": &order.TriggerPrice, "trail": &order.Trail} {
+		if !t.rows[row].Visible() {
+			*field = ""
+		}
+	}
+	return order
+}
+
+func (t *ticket) changed() {
+	const typingPause, refresh = 120 * time.Millisecond, 2 * time.Second
+	kind := t.order.OrderType
+	kit.Show(t.rows["price"], strings.HasSuffix(kind, "limit"))
+	kit.Show(t.rows["trigger"], strings.HasPrefix(kind, "stop"))
+	kit.Show(t.rows["trail"], kind == "trailing_stop")
+	if t.working.Stop(); t.size == "" {
+		t.show("Enter a size", look.Muted, "By risk, Wick works out the size that loses that much at the stop, fees included.")
+		return
+	}
+	t.Relayout()
+	var poll func(wait time.Duration)
+	poll = func(wait time.Duration) {
+		order := t.args()
+		t.working = shell.Go(t.shell, "", func(ctx context.Context) (trading.Preview, error) {
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+				return trading.Preview{}, ctx.Err()
+			}
+			return t.shell.Trading.Preview(ctx, t.scope, order), nil
+		}, func(preview trading.Preview, _ error) {
+			t.preview, t.previewed = preview, order
+			t.showPreview()
+			poll(refresh)
+		})
+	}
+	poll(typingPause)
+}
+
+func (t *ticket) showPreview() {
+	if t.preview.Refusal != "" {
+		t.show(kit.Sentence(t.preview.Refusal), look.Bad, "")
+	} else {
+		t.show(t.preview.Title, look.Text, strings.Join(costs(t.preview), "\n"))
+	}
+}
+
+func (t *ticket) show(title string, tone look.Tone, detail string) {
+	if kit.Any(t.title.In(tone).Set(title), t.detail.Set(detail)) {
+		t.Relayout()
+	}
+}
+
+// submit sends the order. One that is sized by risk goes at the size that the trader has been shown.
+func (t *ticket) submit(call func(trading.OrderArgs) command.Call) {
+	order := t.args()
+	if t.byRisk && order != t.previewed {
+		t.Finish(errors.New("the size is still being worked out; check it, then try again"))
+		return
+	} else if t.byRisk && t.preview.Refusal != "" {
+		t.Finish(errors.New(t.preview.Refusal))
+		return
+	} else if t.byRisk {
+		order.Amount, order.Risk = t.preview.Order.Quantity.String(), ""
+	}
+	shell.Queue(t.shell, "Sending the order…", func(ctx context.Context) (command.Result, error) {
+		return t.shell.Commands.Run(ctx, t.scope, call(order))
+	}, func(result command.Result, err error) {
+		if t.Finish(err); err == nil || t.Closed() {
+			t.shell.Report(result, err)
+		}
+	}, false)
+}
