@@ -84,8 +84,10 @@ func (p *Painter) Paint(scene *charts.Scene, frame Frame) *image.RGBA {
 		p.paintOutputs(pane, pane.study)
 	}
 	p.paintDrawings()
+	// The last price's line passes under the labels of orders, and its tag lies over theirs.
+	last := p.paintLastPrice(&p.panes[0])
 	p.paintMarks()
-	p.paintLastPrice(&p.panes[0])
+	p.tags = append(p.tags, last)
 	p.paintPlaces()
 	p.paintCrosshair()
 	p.paintLegends()

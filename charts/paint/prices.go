@@ -135,15 +135,16 @@ func (p *Painter) paintArea(pane *pane) {
 	p.canvas.TintBand(p.palette.Accent(), raster.Eighth)
 }
 
-// paintLastPrice shows the real last price, whatever the chart type draws.
-func (p *Painter) paintLastPrice(pane *pane) {
+// paintLastPrice shows the real last price, whatever the chart type draws, and returns its tag for the axis.
+func (p *Painter) paintLastPrice(pane *pane) tag {
+	p.clipTo(pane)
 	newest := p.scene.Series.Newest
 	color, y := p.palette.bySign(newest.Close-newest.Open), pane.row(newest.Close)
 	if state := p.scene.Status.State; state == market.Stale || state == market.Offline {
 		color = p.palette.Muted
 	}
 	p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), color, p.hair())
-	p.tags = append(p.tags, tag{pane, newest.Close, color, p.untilClose() > 0})
+	return tag{pane, newest.Close, color, p.untilClose() > 0}
 }
 
 // rebased returns a compared symbol's close at a bar, scaled to meet the main symbol at the first bar in sight.
