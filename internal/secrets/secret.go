@@ -79,7 +79,8 @@ const maxEntryBytes = 2560
 var (
 	// Capitals only, as Windows would take two spellings for the same name.
 	validName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$`)
-	validHost = regexp.MustCompile(`^[^\s/@\p{C}]{0,260}$`)
+	// A counted repeat here would take milliseconds and megabytes to compile, at every start.
+	validHost = regexp.MustCompile(`^[^\s/@\p{C}]*$`)
 )
 
 // The message leaves the name out: it may be a key, pasted in the wrong place.
@@ -100,7 +101,7 @@ func newRecord(name, host, value string) (*record, error) {
 	// Web pages add invisible characters to what is copied from them.
 	value = strings.TrimFunc(value, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 	switch {
-	case !validHost.MatchString(host):
+	case utf8.RuneCountInString(host) > 260 || !validHost.MatchString(host):
 		return nil, fmt.Errorf("the host for %s is not valid; give one like openrouter.ai", name)
 	case value == "":
 		return nil, fmt.Errorf("the value for %s is empty; paste the key", name)
