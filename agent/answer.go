@@ -93,6 +93,9 @@ func (a *answering) converse(ctx context.Context) error {
 		return err
 	}
 	agent.ExtraTools = slices.Concat(agent.ExtraTools, a.granted)
+	if !a.cheap {
+		a.Tools.Ready(ctx, agent.toolsNamed()...)
+	}
 	settings := a.Models.Settings()
 	a.summariseProse(ctx, settings.ChipBudget())
 	for _, chip := range a.turn.Chips {

@@ -20,7 +20,7 @@ func (a *answering) toolEnv() *tools.Env {
 	if a.approve != nil {
 		env.Approve = func(ctx context.Context, tool tools.Tool, arguments string) bool {
 			call := a.waitingCall()
-			call.Asking = true
+			call.Asking, call.Warning = true, tool.Warning()
 			defer func() { call.Asking = false }()
 			return a.approve(ctx, tool, arguments)
 		}

@@ -54,7 +54,7 @@ func (a *Assistant) Complete(ctx context.Context, sc *scope.Scope, before string
 			}
 		}
 	case sign == "~":
-		for _, tool := range a.Tools.Tools {
+		for _, tool := range a.Tools.All() {
 			if a.Tools.Permission(tool) != tools.Off {
 				completions = append(completions, Completion{Insert: "~" + tool.Name, Label: "~" + tool.Name, Description: tool.Description, Icon: "tool"})
 			}

@@ -81,6 +81,9 @@ func (a *Assistant) Prepare(ctx context.Context, sc *scope.Scope, draft Draft) (
 		return turn, err
 	}
 
+	if named := toolsNamed(markers); named != nil {
+		a.Tools.Ready(ctx, named...)
+	}
 	chips, agents := slices.Clone(draft.Chips), a.Roster.All()
 	resolution := a.Variables.Begin(a.Env(sc, draft))
 	text, err := variables.Replace(turn.Typed, markers, func(marker variables.Marker) (string, error) {
@@ -119,6 +122,20 @@ func (a *Assistant) Prepare(ctx context.Context, sc *scope.Scope, draft Draft) (
 		return nil, err
 	}
 	return turn, nil
+}
+
+func toolsNamed(markers []variables.Marker) (names []string) {
+	for _, marker := range markers {
+		if marker.Sign == '~' {
+			names = append(names, marker.Name)
+		}
+	}
+	return names
+}
+
+// toolsNamed returns the tools that an agent cannot do without.
+func (d Definition) toolsNamed() []string {
+	return slices.Concat(d.Tools, d.ExtraTools, toolsNamed(variables.ParseTemplate(d.Prompt)))
 }
 
 // checkWanted refuses a tool that the message names and the model would not get.

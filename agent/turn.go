@@ -106,6 +106,8 @@ type Call struct {
 	Card *trading.Card `json:"card,omitempty"`
 	// Asking is set while the call waits for the trader's approval.
 	Asking bool `json:"-"`
+	// Warning is what the trader is told with that question, or "".
+	Warning string `json:"-"`
 }
 
 func (t *Turn) clone() *Turn {

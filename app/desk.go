@@ -16,6 +16,7 @@ import (
 
 	"wick/agent"
 	"wick/charts"
+	"wick/internal/alerts"
 	"wick/internal/command"
 	"wick/internal/logfile"
 	"wick/internal/market"
@@ -31,6 +32,7 @@ import (
 	"wick/internal/trading"
 	"wick/internal/transport"
 	"wick/tools"
+	"wick/tools/outside"
 	"wick/variables"
 )
 
@@ -45,6 +47,8 @@ type Options struct {
 	// Folder is the data folder; if empty, DefaultFolder.
 	Folder  string
 	Offline bool
+	// Brief means that the desk must give the folder up as soon as its own work is done, so it takes no other process's.
+	Brief bool
 	// Now is the clock; if nil, the system's.
 	Now func() time.Time
 }
@@ -57,16 +61,18 @@ type Desk struct {
 	Feed     *feed.Feed
 	Imports  *pricefile.Library
 	Research *research.Library
+	Tools    *tools.Dispatcher
+	Outside  *outside.Hub
 
 	// These are set by Own and Visit.
 	Workspace *charts.Workspace
 	Commands  *command.Registry
-	Tools     *tools.Dispatcher
 	// Trading is set by Own and ReadAccounts.
 	Trading *trading.Service
 	// These are set by Own alone.
 	Assistant *agent.Assistant
 	Session   *agent.Session
+	Alerts    *alerts.Service
 
 	clock            func() time.Time
 	cache            *cache.Cache
@@ -77,14 +83,16 @@ type Desk struct {
 	changingSettings sync.Mutex
 	changed          signal
 	// server takes other processes' requests, and attended says that this one has a window.
-	server   *owner.Server
-	attended bool
-	relaunch atomic.Pointer[Launch]
+	server          *owner.Server
+	attended, brief bool
+	relaunch        atomic.Pointer[Launch]
 	saver
 	live
 	notices
 	accounts
+	approvals
 	researching
+	waking
 	spending
 }
 
@@ -133,6 +141,8 @@ func Open(options Options) (*Desk, error) {
 	d.settings.Store(settings)
 	d.Feed = feed.New(d.clock, sources.Standard(d.Network, d.clock, d.providerKey, filepath.Join(folder, "imports"))...)
 	d.Research = d.newLibrary()
+	d.brief = options.Brief
+	d.openTools()
 	d.Feed.UseCache(d.cache)
 	d.Feed.SetExtendedHours(settings.ExtendedHours)
 	return d, nil
@@ -157,6 +167,7 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	if err != nil {
 		return err
 	}
+	d.openAlerts()
 	d.startSaver()
 	d.spending.store, d.spending.changed = d.store, d.changed
 	// The cap's day follows this computer's zone, since an agent may change the display zone.
@@ -166,8 +177,9 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	}
 	options.OnChange, options.OnError = d.changed.raise, d.saveFailed
 	d.Session = agent.NewSession(d.Assistant, d.store, options)
-	d.attended = options.Attended
-	d.listen()
+	if d.attended = options.Attended; !d.brief {
+		d.listen()
+	}
 	return nil
 }
 
@@ -204,7 +216,6 @@ func (d *Desk) openWorkspace(saved []byte) (err error) {
 	d.Commands = command.NewRegistry()
 	d.Workspace.Register(d.Commands)
 	d.Commands.Add(d.displayCommands()...)
-	d.Tools = &tools.Dispatcher{Tools: tools.Builtin(), Permissions: func() map[string]tools.Permission { return d.Settings().Tools }}
 	return nil
 }
 
@@ -233,15 +244,16 @@ func (d *Desk) Close() error {
 	}
 	d.closeTrading() // before the watcher is waited for, which may be talking to a broker
 	d.stopFollowing()
+	d.Outside.Close()
 	d.Research.Close()
 	d.Feed.Close()
 	d.Network.Close()
 	_ = d.cache.Close() // a cache that fails is rebuilt
+	defer d.stopLog()
 	if d.store == nil {
 		return nil
 	}
 	err := errors.Join(d.stopSaver(), d.store.Close())
-	d.stopLog()
 	return cmp.Or(err, d.lostChat())
 }
 

@@ -2,8 +2,8 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 
 	"wick/agent"
 	"wick/charts"
@@ -38,41 +38,6 @@ var Ask = NewRequest("ask", func(ctx context.Context, d *Desk, caller owner.Call
 
 func approverOf(caller owner.Caller) func(context.Context, tools.Tool, string) bool {
 	return func(ctx context.Context, tool tools.Tool, arguments string) bool {
-		return caller.Confirm(ctx, fmt.Sprintf("Allow %s %s?", tool.Name, arguments))
+		return caller.Confirm(ctx, strings.TrimSpace(fmt.Sprintf("%s\nAllow %s %s?", tool.Warning(), tool.Name, arguments)))
 	}
-}
-
-// ToolCall is a call from outside a chat. Arguments are JSON.
-type ToolCall struct {
-	Name, Arguments string
-}
-
-var callTool = NewRequest("tool", func(ctx context.Context, d *Desk, caller owner.Caller, call ToolCall) (string, error) {
-	env := &tools.Env{Scope: d.Scope(), Workspace: d.Workspace, Commands: d.Commands, Trading: d.Trading, Approve: approverOf(caller), Terminal: true}
-	outcome := d.Tools.Call(ctx, env, call.Name, call.Arguments)
-	return outcome.JSON, outcome.Err
-})
-
-// CallTool has the owner run a tool, and returns its JSON. With no owner it runs on d,
-// which must only have been opened, and which takes the folder only if the tool needs that.
-func (d *Desk) CallTool(ctx context.Context, caller owner.Caller, call ToolCall) (string, error) {
-	result, err := callTool.hand(ctx, d, caller, call)
-	if !errors.Is(err, owner.ErrAbsent) && !errors.Is(err, errOwnerOnline) {
-		return result, err
-	}
-	tool, err := (&tools.Dispatcher{Tools: tools.Builtin()}).Find(call.Name)
-	switch {
-	case err != nil:
-	case tool.Kind != tools.Read:
-		return callTool.Do(ctx, d, caller, call)
-	case tool.UsesAccount:
-		err = d.ReadAccounts(ctx)
-	default:
-		err = d.Visit(ctx)
-	}
-	if err != nil {
-		return "", err
-	}
-	defer d.drain(ctx)
-	return callTool.run(ctx, d, caller, call)
 }

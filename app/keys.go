@@ -31,7 +31,7 @@ func (d *Desk) Keys() (keys []Key) {
 			keys = append(keys, Key{server.KeyName, server.Name, agent.HostOf(settings.Endpoint().BaseURL)})
 		}
 	}
-	keys = append(keys, brokerKeys()...)
+	keys = slices.Concat(keys, brokerKeys(), d.serverKeys())
 	return append(keys, Key{alpaca.KeyIDName, "Alpaca", alpaca.Host()}, Key{alpaca.SecretName, "Alpaca", alpaca.Host()},
 		Key{finnhub.KeyName, finnhub.Name, finnhub.Host()})
 }

@@ -37,6 +37,9 @@ func (d *Desk) LogPath() string { return filepath.Join(d.logFolder, "wick.log") 
 // startLog sends the log to its file. Wick works without one, so a failure is passed over.
 func (d *Desk) startLog() {
 	const maxBytes = 5 << 20
+	if d.log != nil {
+		return
+	}
 	if file, err := logfile.Open(d.LogPath(), maxBytes); err == nil {
 		d.log = file
 		slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))

@@ -19,6 +19,7 @@ import (
 	"wick/internal/spelling"
 	"wick/internal/store"
 	"wick/tools"
+	"wick/tools/outside"
 )
 
 // Settings is the content of settings.toml. It never holds a key.
@@ -30,7 +31,9 @@ type Settings struct {
 	HideAgent      bool                        `toml:"hide_agent" doc:"hide the pinned agent below the message box"`
 	SECContact     string                      `toml:"sec_contact" doc:"your e-mail address, which the SEC asks of programs that read its filings; sent to it alone"`
 	Model          agent.Settings              `toml:"model"`
-	Tools          map[string]tools.Permission `toml:"tools" doc:"allow, ask or off, by tool name"`
+	Tools          map[string]tools.Permission `toml:"tools" doc:"allow, ask or off, by tool name; your own tools are named \"SOURCE:function\", and can also be trusted"`
+	Python         string                      `toml:"python" doc:"the interpreter for your Python tools; python3 (python on Windows) if empty"`
+	Servers        map[string]outside.Server   `toml:"mcp_servers" doc:"the MCP servers whose tools agents get, by name"`
 
 	zone *time.Location
 }
@@ -54,15 +57,24 @@ func (s *Settings) check() (err error) {
 	// A mistyped entry must not leave a tool on that was meant to be off.
 	permissions, builtin := map[string]tools.Permission{}, tools.Dispatcher{Tools: tools.Builtin()}
 	for name, typed := range s.Tools {
-		tool, err := builtin.Find(name)
-		if err != nil {
-			return err
+		// Which outside tools exist is known only once they run.
+		permission, own := tools.Permission(strings.ToLower(string(typed))), strings.Contains(name, ":")
+		if !own {
+			tool, err := builtin.Find(name)
+			if err != nil {
+				return fmt.Errorf(`%w (a tool of your own is written "file.py:function")`, err)
+			}
+			name = tool.Name
 		}
-		permission := tools.Permission(strings.ToLower(string(typed)))
-		if permission != tools.Allow && permission != tools.Ask && permission != tools.Off {
+		if permission != tools.Allow && permission != tools.Ask && permission != tools.Off && (permission != tools.Trusted || !own) {
 			return fmt.Errorf("tool %s is set to %.40q; use allow, ask or off", name, typed)
 		}
-		permissions[tool.Name] = permission
+		permissions[name] = permission
+	}
+	for name, server := range s.Servers {
+		if err := server.Check(name); err != nil {
+			return err
+		}
 	}
 	s.Tools, s.Model.Server = permissions, strings.ToLower(s.Model.Server)
 	return s.Model.Check()

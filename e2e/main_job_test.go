@@ -128,9 +128,12 @@ func TestTheMainJob(t *testing.T) {
 	s.click(image.Pt(1243, s.steps()[0]+4), 1)
 	s.until("the EMA to go", func() bool { return !s.shows(paint.Dark.Highlight()) && len(s.steps()) == 1 })
 
-	// A second process cannot take the folder.
-	if output, err := s.command("ask", "hello").CombinedOutput(); err == nil || !strings.Contains(string(output), "another Wick is using the data folder") {
-		t.Errorf("a second owner got %v: %s", err, output)
+	// A command hands its work to the window, and a second start only brings that forward.
+	if output, err := s.command("tool", "get_chart_state").CombinedOutput(); err != nil || !strings.Contains(string(output), line.ID) {
+		t.Errorf("a command beside the window got %v: %s", err, output)
+	}
+	if output, err := s.command().CombinedOutput(); err != nil || !strings.Contains(string(output), "already open") {
+		t.Errorf("a second start got %v: %s", err, output)
 	}
 
 	// A restart restores the rest: the line, and the chat with one step done and one undone.

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"wick/internal/spelling"
@@ -21,21 +23,40 @@ const (
 	Allow Permission = "allow"
 	Ask   Permission = "ask"
 	Off   Permission = "off"
+	// Trusted lets one outside write tool run without asking, which Allow never does.
+	Trusted Permission = "trusted"
 )
 
 const (
 	defaultTimeout = 45 * time.Second
-	maxResultBytes = 4 << 20
+	// MaxResultBytes is the size limit of one result.
+	MaxResultBytes = 4 << 20
 )
 
 // Dispatcher runs tools: it checks the name, the arguments and the permission,
 // bounds the time, survives a panic and logs the call. It is safe for concurrent use.
 type Dispatcher struct {
 	Tools []Tool
-	// Permissions returns the trader's choices by tool name. It may be nil.
+	// Outside, which may be nil, adds the trader's own.
+	Outside Outside
+	// Permissions returns the trader's choices by Tool.Key. It may be nil.
 	Permissions func() map[string]Permission
+	// Withheld, which may be nil, turns tools off whatever the trader chose.
+	Withheld func(Tool) bool
 	// Timeout bounds a call, not counting the wait for approval. Zero means the default.
 	Timeout time.Duration
+	// Failures, which may be nil, keeps what LastError returns.
+	Failures *sync.Map
+}
+
+// LastError returns why a tool's latest run failed, or "" if it did not.
+func (d *Dispatcher) LastError(tool Tool) string {
+	if d.Failures != nil {
+		if err, _ := d.Failures.Load(tool.Key()); err != nil {
+			return err.(error).Error()
+		}
+	}
+	return ""
 }
 
 // Outcome is how a call ended. JSON is always an object; after a failure it has only "error".
@@ -55,11 +76,13 @@ func Failure(err error) Outcome {
 func (d *Dispatcher) Permission(tool Tool) Permission {
 	var chosen Permission
 	if d.Permissions != nil {
-		chosen = d.Permissions()[tool.Name]
+		chosen = d.Permissions()[tool.Key()]
 	}
 	switch {
-	case chosen == Off:
+	case chosen == Off || d.Withheld != nil && d.Withheld(tool):
 		return Off
+	case chosen == Trusted && tool.Source != "":
+		return Allow
 	case chosen == Ask || tool.Kind == Write:
 		return Ask
 	}
@@ -68,19 +91,24 @@ func (d *Dispatcher) Permission(tool Tool) Permission {
 
 // Find returns a tool by name, whatever the case or separators.
 func (d *Dispatcher) Find(name string) (Tool, error) {
-	names := make([]string, len(d.Tools))
-	for i, tool := range d.Tools {
+	all := d.All()
+	names := make([]string, len(all))
+	for i, tool := range all {
 		if names[i] = tool.Name; spelling.Key(tool.Name) == spelling.Key(name) {
 			return tool, nil
 		}
 	}
-	return Tool{}, spelling.Unknown("tool", name, names)
+	err := spelling.Unknown("tool", name, names)
+	if d.Outside != nil && len(d.Outside.Problems()) > 0 {
+		err = fmt.Errorf("there is no working tool %.60q; in your tools, %s", name, strings.Join(d.Outside.Problems(), "; "))
+	}
+	return Tool{}, err
 }
 
 // Narrow returns a dispatcher with only the whitelisted tools, or all if whitelist is nil, and the extra ones.
 func (d *Dispatcher) Narrow(whitelist []string, extra ...Tool) (*Dispatcher, error) {
 	narrowed := *d
-	narrowed.Tools = slices.Clone(d.Tools)
+	narrowed.Tools, narrowed.Outside = slices.Clone(d.All()), nil
 	if whitelist != nil {
 		narrowed.Tools = nil
 	}
@@ -110,8 +138,8 @@ func (d *Dispatcher) Call(ctx context.Context, env *Env, name, arguments string)
 	if err == nil {
 		encoded, err = encodeObject(result.Value)
 	}
-	if len(encoded) > maxResultBytes {
-		err = fmt.Errorf("the result is over %d MB; ask for less", maxResultBytes>>20)
+	if len(encoded) > MaxResultBytes {
+		err = fmt.Errorf("the result is over %d MB; ask for less", MaxResultBytes>>20)
 	}
 	slog.Info("tool call", "tool", name, "agent", env.Agent, "took", time.Since(started), "error", err)
 	if err != nil {
@@ -134,12 +162,18 @@ func (d *Dispatcher) call(ctx context.Context, env *Env, name, arguments string)
 	if err != nil {
 		return Result{}, err
 	}
+	if tool.writes != nil && tool.writes(arguments) {
+		tool.Kind = Write
+	}
 	// A call that does another tool's work is held to that tool's permission too.
 	if twin, err := d.Find(twinOf(tool, arguments)); err == nil && d.Permission(tool) != Off && d.Permission(twin) != Allow {
 		tool.Name = twin.Name
 	}
 	switch d.Permission(tool) {
 	case Off:
+		if d.Withheld != nil && d.Withheld(tool) {
+			return Result{}, fmt.Errorf("%s cannot be used here; do without it", tool.Name)
+		}
 		return Result{}, fmt.Errorf("the trader has turned %s off; it can be turned on in Settings", tool.Name)
 	case Ask:
 		if tool.UsesAccount && tool.Kind == Write {
@@ -199,8 +233,13 @@ func (d *Dispatcher) guard(ctx context.Context, tool Tool, env *Env, arguments s
 	switch {
 	case outcome.Err != nil && ctx.Err() != nil:
 		outcome.Err = errStopped
+	case outcome.Err != nil && limited.Err() != nil && tool.Warning() != "":
+		outcome.Err = fmt.Errorf("%s gave no result within %v; it may have acted, so check before calling it again", tool.Name, timeout)
 	case outcome.Err != nil && limited.Err() != nil:
 		outcome.Err = fmt.Errorf("%s gave no result within %v; try again or ask for less", tool.Name, timeout)
+	}
+	if d.Failures != nil && ctx.Err() == nil {
+		d.Failures.Store(tool.Key(), outcome.Err)
 	}
 	return outcome.Result, outcome.Err
 }

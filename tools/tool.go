@@ -33,8 +33,13 @@ type Tool struct {
 	Rare bool
 	// UsesAccount tools need Env.Trading. Those that write ask through an approval card.
 	UsesAccount bool
-	Schema      schema.Schema
-	run         func(context.Context, *Env, []byte) (Result, error)
+	// Source is the file or server that an outside tool comes from, and Function its name there. Python says which of the two it is.
+	Source, Function string
+	Python           bool
+	Schema           schema.Schema
+	run              func(context.Context, *Env, []byte) (Result, error)
+	// writes, if set, reports whether some arguments make a call a Write.
+	writes func(arguments string) bool
 }
 
 // Env is what a call runs against.
@@ -95,7 +100,7 @@ func Builtin() []Tool {
 		rare(getNews), rare(getEarnings), rare(getInsiderTrades), rare(getEvents),
 		rare(getPortfolioStatus), rare(getOpenOrders), rare(getRecentTrades), rare(sizePosition),
 		rare(placeOrder), rare(cancelOrder), rare(closePosition), rare(setExits),
-		rare(scanWatchlist),
+		rare(scanWatchlist), rare(runBacktest), rare(createAlert),
 		rare(listContext), rare(resolveContext),
 	}
 }

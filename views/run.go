@@ -4,6 +4,7 @@ package views
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime"
@@ -11,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"wick/agent"
 	"wick/app"
 	"wick/app/cli"
 	"wick/views/kit"
@@ -28,7 +28,13 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 		return showFailure(ctx, newApp, err)
 	}
 	var saved Saved
-	if err = desk.Own(ctx, agent.SessionOptions{Attended: true}); err == nil {
+	say := func(message string) { fmt.Fprintln(os.Stderr, message) }
+	owned, err := desk.OwnWindow(ctx, launch, say)
+	if err == nil && !owned {
+		say("Wick is already open on this data folder, so its window was brought forward.")
+		return desk.Close()
+	}
+	if err == nil {
 		saved, err = Restore(ctx, desk)
 	}
 	if err != nil {

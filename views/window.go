@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"errors"
+	"time"
 	"unicode"
 
 	"fyne.io/fyne/v2"
@@ -86,7 +87,7 @@ func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved 
 	kit.Show(w.left.Content, !w.arrangement.HideWatchlist)
 	kit.Show(w.right.Content, !w.arrangement.HideChat)
 
-	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(w.withDock(kit.Column(0, w.newNoticeBar(), kit.Grow(w.Grid.Charts, orders.Tray(w.Shell, w.Chat.Shows))))))
+	middle := kit.Across(w.newToolRail(), kit.Rule(), kit.Grow(w.withDock(kit.Column(0, w.newNoticeBar(), w.newApprovalBar(), kit.Grow(w.Grid.Charts, orders.Tray(w.Shell, w.Chat.Shows))))))
 	body := kit.Column(0, w.newToolbar(), kit.Rule(), kit.Grow(kit.Split(w.left, middle, w.right, 360)), kit.Rule(), w.newStatusBar())
 	// Bounded, so that no content can ever force the window to grow.
 	w.root = kit.Bounded(900, 560, body, orders.RealMoneyFrame(w.Shell), kit.TipLayer(w.After))
@@ -120,6 +121,8 @@ func (w *Window) Launch(launch cli.Launch) {
 	w.Start()
 	w.Chat.CheckModel()
 	w.open(launch, w.Follow)
+	// The trader's own tools start well after the first frame, and sooner only if a message needs them.
+	w.After(time.Second, func() { w.Try("", func(context.Context) error { w.Outside.Refresh(); return nil }) })
 }
 
 // open shows what a launch names, and calls follow when the chart is the one to supply with data.

@@ -18,12 +18,8 @@ import (
 	"wick/internal/market/pricefile"
 )
 
-// Launch is what the window is asked to open. All of it may be empty.
-type Launch struct {
-	Sources  []string
-	Interval string
-	Files    pricefile.Options
-}
+// Launch is what the window is asked to open.
+type Launch = app.Launch
 
 // Program is the command line, with what it needs from outside.
 type Program struct {
@@ -42,7 +38,7 @@ func (p *Program) Run(ctx context.Context, args []string) int {
 	cobra.MousetrapHelpText = ""                   // Cobra would refuse to be started from Windows Explorer
 	root := p.windowCommand()
 	root.PersistentFlags().BoolVar(&p.options.Offline, "offline", false, "refuse every connection except to this computer")
-	root.AddCommand(p.askCommand(), p.toolCommand(), p.barsCommand(), p.renderCommand(), p.keyCommand())
+	root.AddCommand(p.askCommand(), p.toolCommand(), p.barsCommand(), p.renderCommand(), p.backtestCommand(), p.keyCommand(), p.mcpCommand())
 	root.AddCommand(p.doctorCommand())
 	p.addCompletions(root)
 	root.SetArgs(args)

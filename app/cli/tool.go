@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -8,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"wick/app"
-	"wick/tools"
 )
 
 func (p *Program) toolCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func (p *Program) toolCommand() *cobra.Command {
 		Example: `  wick tool get_ticker '{"symbol": "demo:ALPHA"}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return p.listTools(tools.Builtin())
+				return p.withDesk(func(desk *app.Desk) error { return p.listTools(cmd.Context(), desk) })
 			}
 			var result string
 			// The result is printed after the desk has closed, when any change is safely on disk.
@@ -36,11 +36,19 @@ func (p *Program) toolCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *Program) listTools(all []tools.Tool) error {
-	table := tabwriter.NewWriter(p.Out, 0, 0, 2, ' ', 0)
-	for _, tool := range all {
-		// Flush reports a failure to write.
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n\t\t{%s}\n", tool.Name, tool.Kind, tool.Description, tool.Schema.Usage())
+func (p *Program) listTools(ctx context.Context, desk *app.Desk) error {
+	list, err := desk.ListTools(ctx, true)
+	if err != nil {
+		return err
 	}
-	return table.Flush()
+	table := tabwriter.NewWriter(p.Out, 0, 0, 2, ' ', 0)
+	for _, tool := range list.Tools {
+		// Flush reports a failure to write.
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n\t\t{%s}\n", tool.Name, tool.Kind, printable(strings.Join(strings.Fields(tool.Description), " ")), printable(tool.Usage))
+	}
+	err = table.Flush()
+	for _, problem := range list.Problems {
+		p.say(problem)
+	}
+	return err
 }

@@ -58,12 +58,16 @@ func conformObject(object map[string]any, schema *jsonschema.Schema) (any, error
 	clean := map[string]any{}
 	for _, typed := range slices.Sorted(maps.Keys(object)) {
 		i := slices.IndexFunc(schema.PropertyOrder, func(name string) bool { return spelling.Key(name) == spelling.Key(typed) })
+		if open := schema.AdditionalProperties; i < 0 && open != nil && open.Not == nil {
+			clean[typed] = object[typed] // another program's schema can allow any name
+			continue
+		}
 		if i < 0 {
 			return nil, fmt.Errorf("there is no argument %.40q", typed)
 		}
 		name, value := schema.PropertyOrder[i], object[typed]
 		property := schema.Properties[name]
-		if value == nil || value == "" && !takesFreeText(property) {
+		if (value == nil || value == "" && !takesFreeText(property)) && (property.Type != "" || !slices.Contains(schema.Required, name)) {
 			continue
 		}
 		if _, given := clean[name]; given {

@@ -20,7 +20,7 @@ type callRow struct {
 	content           *fyne.Container
 	head              *kit.Pressable
 	icon              *kit.Icon
-	summary           *kit.Text
+	summary, warning  *kit.Text
 	action            *kit.Button
 	approval, details *fyne.Container
 
@@ -37,7 +37,9 @@ func newCallRow(panel *Panel) *callRow {
 	r.action = kit.NewButton(kit.Inline, "", r.act)
 	r.head = kit.NewPressable(6, kit.Margins(8, 3, 4, 3, kit.Row(6, r.icon, kit.Grow(r.summary), r.action)), r.toggle)
 	decide := func(allow bool) func() { return func() { panel.shell.Session.Decide(allow) } }
-	r.approval = kit.Hidden(kit.Margins(10, 0, 10, 8, kit.Row(6, kit.NewButton(kit.Primary, "Allow", decide(true)), kit.NewButton(kit.Filled, "Deny", decide(false)))))
+	r.warning = kit.Note("").In(look.Bad)
+	buttons := kit.Row(6, kit.NewButton(kit.Primary, "Allow", decide(true)), kit.NewButton(kit.Filled, "Deny", decide(false)))
+	r.approval = kit.Hidden(kit.Margins(10, 0, 10, 8, kit.Column(6, r.warning, buttons)))
 	r.content = kit.Card(look.None, look.Outline, kit.Column(0, r.head, r.details, r.approval))
 	return r
 }
@@ -71,6 +73,8 @@ func (r *callRow) show(call agent.Call, undone, running bool) {
 	r.summary.In(ink).Set(summary)
 	r.action.SetLabel(action)
 	r.action.SetEnabled(!undone)
+	r.warning.Set(call.Warning)
+	kit.Show(r.warning, call.Warning != "")
 	kit.Show(r.approval, call.Asking)
 	if call.Asking != wasAsking { // what is approved must be in sight
 		kit.Show(r.details, call.Asking)

@@ -23,6 +23,8 @@ type keyField struct {
 	where *kit.Text
 	// prepare saves what the key's host depends on. It runs off the UI thread, and may be nil.
 	prepare func() func() error
+	// changed, which may be nil, is called once a key has been saved or removed.
+	changed func()
 }
 
 func (s *sheet) newKeyField(name string) *keyField {
@@ -93,14 +95,20 @@ func (f *keyField) finish(success string, err error) {
 	if f.sheet.report(success, err); err == nil {
 		f.sheet.shell.Research.Retry()
 		f.entry.SetText("")
-		f.look()
+		f.lookAgain()
+	}
+}
+
+func (f *keyField) lookAgain() {
+	if f.look(); f.changed != nil {
+		f.changed()
 	}
 }
 
 func (f *keyField) remove() {
 	f.sheet.work("Waiting for the keyring…", func(ctx context.Context) (string, error) {
 		return "Removed.", f.sheet.shell.Secrets.Remove(ctx, f.name)
-	}, func(error) { f.look() })
+	}, func(error) { f.lookAgain() })
 }
 
 func (s *sheet) keysPage() fyne.CanvasObject {

@@ -3,7 +3,6 @@ package settings
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -13,7 +12,6 @@ import (
 	"wick/charts"
 	"wick/charts/raster"
 	"wick/internal/command"
-	"wick/tools"
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
@@ -34,8 +32,8 @@ type sheet struct {
 // Show opens the settings. OnClosed is called when they close.
 func Show(sh *shell.Shell, onClosed func()) {
 	s := &sheet{shell: sh, page: kit.Layers(), status: kit.Note(""), actions: kit.Row(8)}
-	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.brokersPage, s.toolsPage, s.promptsPage, s.displayPage}
-	tabs := kit.Choices([]string{"Model", "Data keys", "Broker keys", "Tools", "Prompts", "Display"}, 0, func(i int) {
+	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.brokersPage, s.toolsPage, s.outsidePage, s.promptsPage, s.displayPage}
+	tabs := kit.Choices([]string{"Model", "Data keys", "Broker keys", "Tools", "Python and MCP", "Prompts", "Display"}, 0, func(i int) {
 		s.working.Stop()
 		s.show(pages[i]())
 	})
@@ -98,25 +96,6 @@ func (s *sheet) check(label string, checked bool, set func(*app.Settings, bool))
 	box := widget.NewCheck(label, func(checked bool) { s.change(func(settings *app.Settings) { set(settings, checked) }, nil) })
 	box.Checked = checked
 	return box
-}
-
-func (s *sheet) toolsPage() fyne.CanvasObject {
-	rows := []fyne.CanvasObject{kit.Note("Allowed tools run at once; those that change the chart can be undone. Ask shows the call in the chat and waits for you.")}
-	permissions := []tools.Permission{tools.Allow, tools.Ask, tools.Off}
-	for _, tool := range s.shell.Tools.Tools {
-		labels, permissions := []string{"Allow", "Ask", "Off"}, permissions
-		if tool.Kind == tools.Write { // no setting lets one run unasked
-			labels, permissions = labels[1:], permissions[1:]
-		}
-		choice := kit.Choices(labels, slices.Index(permissions, s.shell.Tools.Permission(tool)), func(i int) {
-			s.change(func(settings *app.Settings) {
-				settings.Tools = maps.Clone(settings.Tools)
-				settings.Tools[tool.Name] = permissions[i]
-			}, nil)
-		})
-		rows = append(rows, kit.Row(10, kit.Grow(kit.Column(0, kit.Label(tool.Name), kit.Label(tool.Description).In(look.Muted).Sized(12).Shrinkable())), choice))
-	}
-	return scrolled(rows...)
 }
 
 func (s *sheet) displayPage() fyne.CanvasObject {

@@ -1,0 +1,169 @@
+"""Serves one tool file over MCP on standard input and output, using only the standard library.
+
+Usage: host FILE MAX_RESULT_BYTES online|offline
+"""
+
+from __future__ import annotations
+
+import asyncio
+import codecs
+import ipaddress
+import json
+import os
+import sys
+import threading
+import traceback
+import types
+from decimal import Decimal
+from typing import Any, BinaryIO
+
+from describe import Json, Tool, ToolError, find_tools
+
+PROTOCOL = "2025-11-25"
+UNKNOWN_METHOD = -32601
+
+
+class Host:
+    def __init__(self, path: str, max_bytes: int, output: BinaryIO) -> None:
+        self.path, self.max_bytes, self.output = path, max_bytes, output
+        self.tools: dict[str, Tool] = {}
+        self.problems: list[str] = []
+        self.failure = ""
+        self.running: dict[object, asyncio.Task[None]] = {}
+
+    def load(self) -> None:
+        module = types.ModuleType("wick_tool")
+        module.__file__ = self.path
+        sys.modules[module.__name__] = module  # dataclasses and type hints look it up
+        try:
+            with open(self.path, "rb") as file:
+                source = file.read()
+            if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                source = source.decode("utf-16").encode()
+            exec(compile(source, self.path, "exec", dont_inherit=True), vars(module))
+            self.tools, self.problems = find_tools(module)
+        except BaseException as error:  # even sys.exit
+            self.failure = self.report(error)
+
+    def report(self, error: BaseException) -> str:
+        """Logs the traceback, and returns one line that names the place in the trader's file."""
+        traceback.print_exc()
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        message = str(error).strip().partition("\n")[0]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or self.path, error.lineno))
+            message = error.msg
+        elif isinstance(error, ModuleNotFoundError):
+            message += f"; install it with: {sys.executable} -m pip install {error.name}"
+        own = [(name, line) for name, line in places if os.path.dirname(name) == os.path.dirname(self.path)]
+        name, line = own[-1] if own else (self.path, 1)
+        return f"{os.path.basename(name)}:{line}: {type(error).__name__}: {message}".removesuffix(": ")
+
+    def reply(self, request: Json, **outcome: Json) -> None:
+        self.output.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], **outcome}).encode() + b"\n")
+        self.output.flush()
+
+    def receive(self, request: Json) -> None:
+        method, params = request.get("method"), request.get("params") or {}
+        if method == "notifications/cancelled" and params.get("requestId") in self.running:
+            self.running.pop(params["requestId"]).cancel()
+        elif "id" not in request:
+            pass
+        elif method == "initialize":
+            about = {"name": "wick-python", "version": "1"}
+            self.reply(request, result={"protocolVersion": PROTOCOL, "capabilities": {"tools": {}}, "serverInfo": about})
+        elif method == "ping":
+            self.reply(request, result={})
+        elif method == "tools/list":
+            definitions = [tool.definition for tool in self.tools.values()]
+            notes = {"wick/failure": self.failure, "wick/problems": self.problems}
+            self.reply(request, result={"tools": definitions, "_meta": notes})
+        elif method == "tools/call":
+            self.running[request["id"]] = asyncio.create_task(self.call(request))
+        else:
+            self.reply(request, error={"code": UNKNOWN_METHOD, "message": f"unknown method {method}"})
+
+    async def call(self, request: Json) -> None:
+        name, failed = request["params"]["name"], True
+        try:
+            if name not in self.tools:
+                raise ToolError(f"{os.path.basename(self.path)} no longer has the tool {name}")
+            tool = self.tools[name]
+            result = await tool.function(**tool.arguments(request["params"].get("arguments") or {}))
+            text, failed = self.encode(result, f"{tool.where}: {name}"), False
+        except ToolError as error:
+            text = str(error)
+        except BaseException as error:
+            if request["id"] not in self.running:  # Wick cancelled it
+                return
+            text = self.report(error)
+        if self.running.pop(request["id"], None):
+            self.reply(request, result={"content": [{"type": "text", "text": text}], "isError": failed})
+
+    def encode(self, result: object, who: str) -> str:
+        if not isinstance(result, dict):
+            raise ToolError(f"{who} returned {type(result).__name__}; return a dict")
+        try:
+            text = json.dumps(result, allow_nan=False, default=from_numpy, separators=(",", ":"))
+        except (TypeError, ValueError, RecursionError) as error:
+            advice = "use only str, numbers, bool, None, list and dict, and None for NaN"
+            raise ToolError(f"{who} returned a dict that is not JSON ({error}); {advice}") from error
+        if len(text) > self.max_bytes:
+            raise ToolError(f"{who} returned over {self.max_bytes >> 20} MB; return less")
+        return text
+
+
+def from_numpy(value: Any) -> object:
+    """Accepts numpy's numbers and arrays, which is what nearly every pandas calculation gives."""
+    if type(value).__module__ != "numpy":
+        raise TypeError(f"it holds a {type(value).__name__}")
+    return value.tolist()
+
+
+def stay_offline(event: str, args: tuple[Any, ...]) -> None:
+    """An audit hook that keeps Python's sockets on this computer, as --offline does for Wick's own."""
+    if event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = args[0]
+    elif event in ("socket.connect", "socket.sendto") and isinstance(args[1], tuple):
+        host = args[1][0]
+    else:
+        return
+    host = host.decode() if isinstance(host, bytes) else host
+    try:
+        local = host in (None, "localhost") or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        local = False
+    if not local:
+        raise OSError("offline mode allows only this computer; start Wick without --offline to go online")
+
+
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keeps the protocol's pipes private. Whatever a tool prints goes to the log, and it reads nothing."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def main() -> None:
+    path, max_bytes, network = sys.argv[1:]
+    requests, output = take_streams()
+    if network == "offline":
+        sys.addaudithook(stay_offline)
+    # Last, so that a tool file named after a library does not hide it.
+    sys.path.append(os.path.dirname(path))
+    host = Host(path, int(max_bytes), output)
+    host.load()
+    loop = asyncio.new_event_loop()
+
+    def read() -> None:
+        for line in requests:
+            loop.call_soon_threadsafe(host.receive, json.loads(line, parse_float=Decimal))
+        os._exit(0)  # Wick has gone, and a tool may be blocking the loop
+
+    threading.Thread(target=read, daemon=True).start()
+    loop.run_forever()
+
+
+if __name__ == "__main__":
+    main()

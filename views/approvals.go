@@ -1,0 +1,57 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"wick/app"
+	"wick/views/dialogs"
+	"wick/views/kit"
+	"wick/views/look"
+)
+
+// newApprovalBar shows the oldest call from another program that waits for the trader.
+// The bar can only deny it or open it, so that a click meant for the chart approves nothing.
+func (w *Window) newApprovalBar() fyne.CanvasObject {
+	var shown *app.Approval
+	text := kit.Label("").Sized(12.5).Wrapping()
+	review, deny := kit.NewButton(kit.Primary, "Review", func() { w.review(shown) }), kit.NewButton(kit.Filled, "Deny", func() { shown.Decide(false) })
+	bar := kit.Hidden(kit.Layers(kit.NewSurface(look.Warm, look.None, 0), kit.Margins(12, 4, 6, 4, kit.Row(8, kit.Grow(text), review, deny))))
+	w.OnSync(func() {
+		waiting, message := w.Approvals(), ""
+		if len(waiting) > 0 {
+			shown, message = waiting[0], fmt.Sprintf("%s asks to run %s.", waiting[0].Client, waiting[0].Tool.Name)
+		}
+		if len(waiting) > 1 {
+			message += fmt.Sprintf(" %d more are waiting.", len(waiting)-1)
+		}
+		if kit.Any(text.Set(message), kit.Show(bar, message != "")) {
+			w.relayout()
+		}
+	})
+	return bar
+}
+
+func (w *Window) review(approval *app.Approval) {
+	var sheet *kit.Sheet
+	decide := func(allow bool) func() {
+		return func() {
+			approval.Decide(allow)
+			sheet.Close()
+		}
+	}
+	warning := kit.Label(approval.Tool.Warning()).In(look.Bad).Wrapping()
+	kit.Show(warning, approval.Tool.Warning() != "")
+	sheet = w.Sheet("Allow "+approval.Tool.Name+"?", 520, 360, kit.Column(9,
+		warning, kit.Note(approval.Client+" asks to run it once, with these arguments:"),
+		kit.Grow(dialogs.Excerpt(w.Shell, "Arguments of "+approval.Tool.Name, approval.Arguments)),
+		kit.Row(8, kit.Grow(), kit.NewButton(kit.Filled, "Deny", decide(false)), kit.NewButton(kit.Primary, "Allow once", decide(true))),
+	))
+	sheet.OnClosed = w.OnSync(func() {
+		if !slices.Contains(w.Approvals(), approval) { // its client gave up
+			sheet.Close()
+		}
+	})
+}
