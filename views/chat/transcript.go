@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"wick/agent"
+	"wick/internal/trading"
 	"wick/views/kit"
 )
 
@@ -93,12 +94,7 @@ func (t *transcript) rows(yield func(*callRow) bool) {
 	}
 }
 
-// Shows reports whether the conversation is in sight and holds an approval card.
-func (p *Panel) Shows(cardID string) bool {
-	for row := range p.transcript.rows {
-		if row.call.Card != nil && row.call.Card.ID == cardID {
-			return p.Content.Visible() && p.conversation.Visible()
-		}
-	}
-	return false
+// Shows reports whether the conversation that raised an approval card is in sight.
+func (p *Panel) Shows(card trading.Card) bool {
+	return card.Origin.Chat != "" && card.Origin.Chat == p.transcript.chatID && p.Content.Visible() && p.conversation.Visible()
 }

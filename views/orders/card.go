@@ -79,13 +79,13 @@ func (c *Card) Show(card trading.Card) bool {
 }
 
 // Tray shows, one at a time, the waiting cards that nothing else is showing. It goes over the charts.
-func Tray(sh *shell.Shell, shownElsewhere func(cardID string) bool) fyne.CanvasObject {
+func Tray(sh *shell.Shell, shownElsewhere func(trading.Card) bool) fyne.CanvasObject {
 	var card *Card
 	slot := kit.AtLeast(330, 0)
 	layer := kit.Hidden(kit.Margins(12, 0, 0, 38, kit.Column(0, kit.Grow(), kit.Row(0, slot))))
 	sh.OnSync(func() {
 		cards := sh.Account().Cards
-		i := slices.IndexFunc(cards, func(waiting trading.Card) bool { return !shownElsewhere(waiting.ID) })
+		i := slices.IndexFunc(cards, func(waiting trading.Card) bool { return !shownElsewhere(waiting) })
 		changed := kit.Show(layer, i >= 0)
 		if i < 0 {
 			return
