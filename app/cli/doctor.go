@@ -12,7 +12,7 @@ import (
 
 func (p *Program) doctorCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the data folder, keyring, models, providers and required secrets", Args: arguments(0, 0),
+		Use: "doctor", Short: "Check the data folder, keyring, models, providers, Python and required secrets", Args: arguments(0, 0),
 		Long: "Checks what Wick depends on, and says how to mend what is wrong. It prints no key and spends nothing.\n" +
 			"It fails if a line says FAIL; Wick can work without what a warn or skip line names.",
 		RunE: func(cmd *cobra.Command, _ []string) error {
