@@ -32,15 +32,9 @@ type Store struct {
 
 // Own opens the database in a folder for writing, which one process at a time can do.
 func Own(ctx context.Context, folder string) (*Store, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the data folder (%w); set WICK_HOME to a folder that you can write to", err)
-	}
-	lock := flock.New(filepath.Join(folder, "wick.lock"))
-	switch locked, err := lock.TryLock(); {
-	case err != nil:
-		return nil, fmt.Errorf("cannot write in the data folder (%w); set WICK_HOME to a folder that you can write to", err)
-	case !locked:
-		return nil, fmt.Errorf("%w %s; close it, or set WICK_HOME to another folder", ErrInUse, folder)
+	lock, err := lockFolder(folder)
+	if err != nil {
+		return nil, err
 	}
 	s, err := open(folder, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)")
 	if err != nil {
@@ -51,6 +45,20 @@ func Own(ctx context.Context, folder string) (*Store, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+func lockFolder(folder string) (*flock.Flock, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot create the data folder (%w); set WICK_HOME to a folder that you can write to", err)
+	}
+	lock := flock.New(filepath.Join(folder, "wick.lock"))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot write in the data folder (%w); set WICK_HOME to a folder that you can write to", err)
+	case !locked:
+		return nil, fmt.Errorf("%w %s; close it, or set WICK_HOME to another folder", ErrInUse, folder)
+	}
+	return lock, nil
 }
 
 // Peek returns a document without owning the folder, or nil if there is none.
@@ -87,7 +95,7 @@ func newestFormat() int64 {
 }
 
 func (s *Store) unreadable(cause error) error {
-	return fmt.Errorf("cannot read %s (%w); restore it from a backup, or move it away to start afresh", s.path, cause)
+	return fmt.Errorf("cannot read %s (%w); restore it from a backup (wick restore FILE), or move it away to start afresh", s.path, cause)
 }
 
 func (s *Store) tooNew(format, newest int64) error {
