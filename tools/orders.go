@@ -46,6 +46,7 @@ type orderResult struct {
 	RealMoney bool   `json:"real_money"`
 	Source    string `json:"source"`
 	AsOf      string `json:"as_of"`
+	Outcome   string `json:"outcome"`
 	statement.Order
 	Edited bool     `json:"edited_by_trader,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
@@ -68,7 +69,8 @@ func (env *Env) Settle(ctx context.Context, name string, card trading.Card) (Res
 		return Result{}, card.Err()
 	}
 	result := orderResult{
-		card.Account, card.Real, card.Result.Symbol.Venue(), env.Now().UTC().Format(time.RFC3339), statement.OrderOf(*card.Result), card.Edited, card.Notes,
+		card.Account, card.Real, card.Result.Symbol.Venue(), env.Now().UTC().Format(time.RFC3339), card.Outcome,
+		statement.OrderOf(*card.Result), card.Edited, card.Notes,
 	}
 	if status := card.Result.Status; status == engine.Unconfirmed || status == engine.Queued {
 		result.Notes = append([]string{"The broker has not confirmed this order. Wick is looking it up; do not place it again."}, card.Notes...)

@@ -67,7 +67,7 @@ func (s *Service) approve(ctx context.Context, id, how string) (Card, error) {
 	defer card.finish() // even if the service is closed meanwhile
 	order, err := s.execute(ctx, card.action, how, func(price decimal.Decimal) error { return card.lapse(price, s.options.Now()) })
 	return s.shift(id, Placing, func(c *Card) {
-		if c.State, c.Outcome = Done, order.Outcome(); order.ID != "" {
+		if c.State, c.Outcome = Done, s.outcome(card.Account, order); order.ID != "" {
 			c.Result = &order
 		}
 		if _, lapsed := errors.AsType[lapsedError](err); lapsed {
@@ -120,10 +120,9 @@ func (s *Service) Await(ctx context.Context, card Card) Card {
 			return latest
 		case <-stopped:
 			stopped = nil
-			_, _ = s.endCard(card.ID, Withdrawn, "the answer was stopped") // an earlier answer stands
+			_, _ = s.endCard(card.ID, Withdrawn, "not placed: the answer was stopped") // an earlier answer stands
 		case <-time.After(max(time.Second, latest.Expires.Sub(s.options.Now()))):
 			s.expireCards("", decimal.Zero)
 		}
 	}
 }
-

@@ -130,6 +130,9 @@ func (s *Service) findSplits(ctx context.Context, quote engine.Quote, seen *sigh
 
 func (s *Service) splitsOf(ctx context.Context, symbol market.Symbol) (knownSplits, error) {
 	return s.splits.get(symbol, s.options.Now(), func() (known knownSplits, err error) {
+		// A slow source must not hold up an exit.
+		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+		defer cancel()
 		known.splits, known.asOf, err = s.options.Splits.Splits(ctx, symbol)
 		return known, err
 	})

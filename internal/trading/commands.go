@@ -113,7 +113,7 @@ func orderCommand[A Asker](s *Service, id, label string) command.Command {
 			return Asking(card), err
 		}
 		order, err := s.execute(ctx, action, "", nil)
-		return result{Summary: order.Outcome(), Object: order.ID}, err
+		return result{Summary: s.outcome(action.account, order), Object: order.ID}, err
 	})
 }
 

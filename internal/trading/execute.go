@@ -95,7 +95,7 @@ func (s *Service) prepare(ctx context.Context, action Action) (sighting, error) 
 	if err := s.take(a.Name, seen); err != nil {
 		return seen, err
 	}
-	if a.link != nil {
+	if a.link != nil && !s.options.ReadOnly {
 		seen.unsure = cmp.Or(seen.unsure, s.reconcileFor(ctx, a, &seen))
 	}
 	// Limits on entries need the worth of every position. An exit does not wait for that.
@@ -190,7 +190,7 @@ func (s *Service) standing(ctx context.Context, name string, o *engine.Order, er
 		return *o, nil //nolint:nilerr // reporting a failure would invite a second order
 	}
 	if latest.Status == engine.Rejected {
-		return *latest, errors.New(latest.Outcome())
+		return *latest, errors.New(s.outcome(name, *latest))
 	}
 	return *latest, nil
 }

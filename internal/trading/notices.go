@@ -12,6 +12,18 @@ func (s *Service) notify(text string, failure bool) {
 	}
 }
 
+// outcome words how an order stands, with a warning if the stop that it was to give its position is not in place.
+func (s *Service) outcome(account string, o engine.Order) string {
+	a, _ := s.account(account) // the order was made on it
+	_, held := a.Book.Positions[o.Symbol]
+	stop, _ := a.Book.Nearest(o.Symbol, engine.StopLoss)
+	meant := o.Status == engine.Filled && !o.Stop.IsZero() || o.Role == engine.StopLoss && (o.Reason != "" || !o.Status.Ended())
+	if a.link != nil && held && meant && (stop == nil || stop.Status != engine.Working) {
+		return o.Outcome() + ". The position has no confirmed stop; check its orders"
+	}
+	return o.Outcome()
+}
+
 // announce tells the trader of orders that ended by themselves. A notice replaces the one before, so failures come last.
 func (s *Service) announce(account string, changes engine.Changes) {
 	for _, o := range changes.Orders {
@@ -25,7 +37,7 @@ func (s *Service) announce(account string, changes engine.Changes) {
 			return other.Group == o.Group && other.IsExit() && other.Status == engine.Filled
 		})
 		if failed && !partnerFilled {
-			s.notify(account+": "+o.Outcome()+".", true)
+			s.notify(account+": "+s.outcome(account, o)+".", true)
 		}
 	}
 }

@@ -1,9 +1,7 @@
 package trading
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,7 +23,7 @@ func (s *Service) reconcileFor(ctx context.Context, a account, seen *sighting) e
 		symbol = seen.symbol
 	}
 	last, _ := a.link.reconciled.Load(symbol)
-	if at, done := last.(time.Time); done && s.options.Now().Sub(at).Abs() < reconcilePeriod {
+	if at, done := last.(time.Time); done && a.Disputed.IsZero() && s.options.Now().Sub(at).Abs() < reconcilePeriod {
 		if len(a.Book.Orders) == 0 {
 			return nil
 		}
@@ -51,18 +49,22 @@ func (s *Service) reconcile(ctx context.Context, name string, seen *sighting) er
 			return err
 		}
 		sightings := s.sightStated(ctx, before, statement, open, seen)
+		var agreed, disputed bool
 		_, err = s.update(name, func(a *account) error {
 			// The statement may or may not include a fill that came meanwhile, or one that is not confirmed.
 			if !a.Book.Cash.Equal(before.Book.Cash) || slices.ContainsFunc(a.Book.Orders, inDoubt) {
-				return errUnsettled
+				return nil
 			}
-			s.agree(a, statement, open, sightings)
+			if disputed = a.dispute(statement, s.options.Now()); !disputed {
+				s.agree(a, statement, open, sightings)
+				agreed = true
+			}
 			return nil
 		})
-		if errors.Is(err, errUnsettled) {
-			return nil
+		if err == nil && disputed {
+			return fmt.Errorf("%s states other positions than Wick has; Wick takes them over if that lasts %s", l.site.Title, market.Age(disputeTime))
 		}
-		if err == nil {
+		if err == nil && agreed {
 			l.reconciled.Store(market.Symbol(""), s.options.Now())
 			if seen != nil {
 				l.reconciled.Store(seen.symbol, s.options.Now())
@@ -72,7 +74,38 @@ func (s *Service) reconcile(ctx context.Context, name string, seen *sighting) er
 	})
 }
 
-var errUnsettled = errors.New("an order is on its way")
+// disputeTime is how long a broker's positions may lag its orders.
+const disputeTime = 10 * time.Second
+
+// dispute reports whether a statement must wait for a second one. Believing one that lags could cancel a live position's stop.
+func (a *account) dispute(statement broker.Statement, now time.Time) bool {
+	holdings := a.holdingsOf(statement)
+	differs := false
+	for symbol := range a.Book.Quotes {
+		differs = differs || !holdings[symbol].Quantity.Equal(a.Book.Positions[symbol].Quantity)
+	}
+	for symbol := range holdings {
+		_, tracked := a.Book.Quotes[symbol]
+		differs = differs || !tracked && !statement.Wallet && !a.Book.Deposits.IsZero()
+	}
+	switch {
+	case !differs || !a.Disputed.IsZero() && now.Sub(a.Disputed).Abs() >= disputeTime:
+		a.Disputed = time.Time{}
+	case a.Disputed.IsZero():
+		a.Disputed = now
+	}
+	return !a.Disputed.IsZero()
+}
+
+// holdingsOf returns a statement's holdings under the account's symbols.
+func (a *account) holdingsOf(statement broker.Statement) map[market.Symbol]engine.Holding {
+	holdings := map[market.Symbol]engine.Holding{}
+	for stated, holding := range statement.Holdings {
+		symbol, _ := a.tradable(stated) // one that Wick cannot trade keeps its name
+		holdings[symbol] = holding
+	}
+	return holdings
+}
 
 func inDoubt(o *engine.Order) bool {
 	return o.Status == engine.Unconfirmed || o.Status == engine.Cancelling
@@ -118,16 +151,13 @@ func (s *Service) agree(a *account, statement broker.Statement, open []engine.Re
 			seen.track(a.Book)
 		}
 	}
-	holdings := map[market.Symbol]engine.Holding{}
-	for stated, holding := range statement.Holdings {
-		symbol, _ := a.tradable(stated)
-		symbol = cmp.Or(symbol, stated)
+	holdings := a.holdingsOf(statement)
+	for symbol, holding := range holdings {
 		// A position is shown even if no price for it can be had.
 		if _, tracked := a.Book.Quotes[symbol]; !tracked && holding.Average.IsPositive() {
 			contract := engine.Contract{Symbol: symbol, Currency: "USD", Tick: decimal.New(1, -2), Step: one}
 			a.Book.Mark(contract, holding.Average, one, now.Add(-longestBreak), now)
 		}
-		holdings[symbol] = holding
 	}
 	a.Book.Reconcile(statement.Cash, holdings, now)
 	s.adopt(a, open, now)

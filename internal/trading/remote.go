@@ -145,7 +145,7 @@ type answer struct {
 // record saves a broker's answers and, in the same step, marks the next orders as sent. It returns those.
 func (s *Service) record(name string, answers []answer) (batch []engine.Order, err error) {
 	changes, err := s.update(name, func(a *account) error {
-		now := s.options.Now()
+		now, cash := s.options.Now(), a.Book.Cash
 		for _, answer := range answers {
 			if answer.err == nil && answer.report.Status != "" {
 				a.Book.Apply(answer.order.ID, answer.report, now)
@@ -153,6 +153,9 @@ func (s *Service) record(name string, answers []answer) (batch []engine.Order, e
 		}
 		for _, answer := range answers {
 			recordFailure(a.Book, answer, now)
+		}
+		if !a.Book.Cash.Equal(cash) {
+			a.Disputed = time.Time{} // after a fill, a statement may lag afresh
 		}
 		for symbol := range a.Book.Quotes {
 			a.Book.FitExits(symbol, now)

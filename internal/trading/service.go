@@ -240,7 +240,8 @@ func (s *Service) edit(d *draft, name string, change func(*account) error) (engi
 	if update.Plot {
 		a.Plotted = now
 	}
-	if update.Account = a.Account; update.Plot || newDay || !update.Empty() || a.Limits != old.Limits || a.Book.Costs != old.Book.Costs {
+	reset := a.Limits != old.Limits || a.Book.Costs != old.Book.Costs || !a.Disputed.Equal(old.Disputed)
+	if update.Account = a.Account; update.Plot || newDay || reset || !update.Empty() {
 		d.updates = append(d.updates, update)
 	}
 	return update.Changes, nil

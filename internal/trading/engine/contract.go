@@ -89,8 +89,8 @@ func (c Costs) slip(contract Contract, side Side, price decimal.Decimal) decimal
 	return slipped
 }
 
-// Affordable returns the largest quantity that cash pays for, fee included, at a price in dollars.
-func (c Costs) Affordable(contract Contract, cash, price decimal.Decimal) decimal.Decimal {
+// affordable returns the largest quantity that cash pays for, fee included, at a price in dollars.
+func (c Costs) affordable(contract Contract, cash, price decimal.Decimal) decimal.Decimal {
 	return contract.units(cash, price.Add(c.fee(price)))
 }
 

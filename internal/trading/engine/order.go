@@ -255,7 +255,10 @@ func (o Order) Outcome() string {
 }
 
 func (o *Order) cacheLevels() {
-	o.limit, o.trigger = o.Price.InexactFloat64(), o.Trigger.InexactFloat64()
+	// Converting is slow even for zero, and most orders of a backtest have no level.
+	if o.limit, o.trigger = 0, 0; o.Kind != Market && !o.Status.Ended() {
+		o.limit, o.trigger = o.Price.InexactFloat64(), o.Trigger.InexactFloat64()
+	}
 }
 
 // divide rounds far below any tick or cent, and gives zero for a zero divisor.

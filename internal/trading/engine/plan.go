@@ -156,7 +156,7 @@ func (b *Book) sizeByRisk(plan *Plan, risk Measure, limits Limits) error {
 	}
 	// With no room at all, the size stays and the refusal names the limit.
 	room, bound := b.room(o.Terms, limits)
-	if most := b.Costs.Affordable(q.Contract, room, plan.Price.Mul(q.Rate)); most.IsPositive() && most.LessThan(o.Quantity) {
+	if most := b.Costs.affordable(q.Contract, room, plan.Price.Mul(q.Rate)); most.IsPositive() && most.LessThan(o.Quantity) {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("The full risk would take %s; %s allows %s.", o.Quantity, bound, most))
 		o.Quantity = most
 	}

@@ -80,6 +80,10 @@ func (b *Book) Dispatch(now time.Time) (batch []Order) {
 		}
 		quantity := b.sendable(o)
 		if !quantity.IsPositive() {
+			// It waits only while a close, or an order in doubt, may yet leave it something.
+			if !slices.ContainsFunc(b.OrdersOn(o.Symbol), unsettled) {
+				b.move(o, Cancelled, "other exits cover the position")
+			}
 			continue
 		}
 		group := append(slices.DeleteFunc(b.partners(o), func(p *Order) bool { return p.Status != Queued }), o)
@@ -92,6 +96,10 @@ func (b *Book) Dispatch(now time.Time) (batch []Order) {
 		return batch
 	}
 	return nil
+}
+
+func unsettled(o *Order) bool {
+	return o.Status == Unconfirmed || o.Status == Cancelling || o.Role == Close && o.Status == Working
 }
 
 // sendable returns how much of a queued order can go now. It is zero while an order that it takes over from is still live.

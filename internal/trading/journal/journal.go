@@ -22,6 +22,8 @@ type Account struct {
 	Real   bool          `json:"real,omitempty"`
 	Limits engine.Limits `json:"limits"`
 	Book   *engine.Book  `json:"book"`
+	// Disputed is when the broker first stated other positions than the ledger's, or zero.
+	Disputed time.Time `json:"disputed,omitzero"`
 	// Plotted is when the equity curve last gained a point.
 	Plotted time.Time `json:"plotted"`
 }

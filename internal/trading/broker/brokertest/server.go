@@ -42,8 +42,9 @@ const (
 )
 
 type faults struct {
-	next Fault
-	down bool
+	next     Fault
+	onCancel func(*Desk)
+	down     bool
 }
 
 // Protocol answers a request with a status and a body for JSON.
@@ -71,6 +72,9 @@ func Keys(_ context.Context, name, _ string) (string, error) {
 // FailNext sets what happens to the next new order.
 func (v *Venue) FailNext(fault Fault) { v.With(func(*Desk) { v.next = fault }) }
 
+// OnCancel runs act just before the next cancellation is handled.
+func (v *Venue) OnCancel(act func(*Desk)) { v.With(func(*Desk) { v.onCancel = act }) }
+
 // SetDown has every request refused, as by a firewall.
 func (v *Venue) SetDown(down bool) { v.With(func(*Desk) { v.down = down }) }
 
@@ -93,6 +97,10 @@ func (v *Venue) serve(w http.ResponseWriter, r *http.Request, protocol Protocol)
 	}
 	status, encoded := http.StatusServiceUnavailable, []byte(nil)
 	v.With(func(d *Desk) {
+		if act := v.onCancel; act != nil && r.Method == http.MethodDelete {
+			v.onCancel = nil
+			act(d)
+		}
 		if fault != Lost {
 			var reply any
 			status, reply = protocol(d, r, body)
