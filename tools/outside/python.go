@@ -31,9 +31,12 @@ var (
 
 // bootstrap reads the host's two modules from standard input, so that nothing is written to disk.
 // It first drops the working folder from the path, where a tool file could hide a standard module.
+// It reads unbuffered, or it would swallow the first request too.
 const bootstrap = `import sys; sys.path[:] = filter(None, sys.path)
 sys.version_info >= (3, 9) or sys.exit("Python 3.9 or newer is needed; choose one in Settings")
-describe, host = sys.stdin.buffer.read(%d).split(b"\0")
+size, source = %d, b""
+while len(source) < size: source += sys.stdin.buffer.raw.read(size - len(source)) or sys.exit(1)
+describe, host = source.split(b"\0")
 module = sys.modules["describe"] = type(sys)("describe")
 exec(compile(describe, "<wick describe>", "exec"), vars(module))
 exec(compile(host, "<wick host>", "exec"))`
