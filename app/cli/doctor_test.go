@@ -3,6 +3,9 @@ package cli_test
 import (
 	"errors"
 	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,6 +14,7 @@ import (
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
 	"wick/internal/market/binance/binancetest"
+	"wick/tools/outside"
 )
 
 // examine runs the doctor, and returns its report with single spaces between the columns.
@@ -49,6 +53,8 @@ func TestTheDoctorSaysHowToMendEachFault(t *testing.T) {
 			[]string{"FAIL Alpaca", "run: wick key set ALPACA_API_SECRET_KEY"}},
 		"bad settings": {func(t *testing.T, folder string) { write(t, folder, "settings.toml", "theem = 'dark'") }, 1,
 			[]string{"FAIL Data folder", "did you mean theme"}},
+		"no Python": {func(t *testing.T, folder string) { write(t, folder, "settings.toml", "python = 'no-such-python'") }, 0,
+			[]string{"warn Python no-such-python does not run", "install Python 3.9"}},
 		"damaged database": {func(t *testing.T, folder string) { write(t, folder, "wick.db", strings.Repeat("not a database ", 100)) }, 1,
 			[]string{"FAIL Data folder", "wick.db", "ok Model server"}},
 		"folder is a file": {func(t *testing.T, folder string) { t.Setenv("WICK_HOME", write(t, folder, "file", "")) }, 1,
@@ -65,6 +71,20 @@ func TestTheDoctorSaysHowToMendEachFault(t *testing.T) {
 			contains(t, examine(t, fault.status), fault.want...)
 		})
 	}
+}
+
+func TestTheDoctorNamesTheSecretThatAPythonToolLacks(t *testing.T) {
+	if _, err := exec.LookPath(outside.DefaultPython()); err != nil {
+		t.Skip(err)
+	}
+	folder, _ := apptest.Isolate(t)
+	folder = filepath.Join(folder, "tools")
+	must(t, os.Mkdir(folder, 0o700))
+	write(t, folder, "mood.py", "async def get_mood() -> dict:\n    \"\"\"Gives the mood.\"\"\"\n    return {}\n")
+	write(t, folder, "tools.toml", "[mood]\nrequired_secrets = ['MOOD_TOKEN']")
+	contains(t, examine(t, 1), "ok Python Python 3.", "FAIL Your tools", "wick key set MOOD_TOKEN")
+	t.Setenv("MOOD_TOKEN", "a-token-for-the-mood")
+	contains(t, examine(t, 0), "ok Your tools mood")
 }
 
 func TestTheDoctorFindsARefusedKey(t *testing.T) {
