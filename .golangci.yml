@@ -26,6 +26,9 @@ linters:
         tools:
           files: ["${base-path}/tools/**", "${base-path}/variables/**", "!$test"]
           deny: [{pkg: wick/views}, {pkg: wick/app}, {pkg: wick/agent}]
+        alerts:
+          files: ["${base-path}/internal/alerts/**", "!$test"]
+          deny: [{pkg: wick/views}, {pkg: wick/app}, {pkg: wick/agent}, {pkg: wick/tools}, {pkg: wick/variables}]
         charts:
           files: ["${base-path}/charts/**", "!$test"]
           deny: [{pkg: wick/views}, {pkg: wick/app}, {pkg: wick/agent}, {pkg: wick/tools}, {pkg: wick/variables}]

@@ -29,6 +29,7 @@ type Session struct {
 	answering, titling          sync.WaitGroup
 	life                        context.Context
 	end                         context.CancelFunc
+	unattended                  bool
 }
 
 // SessionOptions adapt a session to the window or the command line.
@@ -52,6 +53,13 @@ func NewSession(assistant *Assistant, db *store.Store, options SessionOptions) *
 // Beside starts a chat for the command line, which leaves the open one alone.
 func (s *Session) Beside(approve func(ctx context.Context, tool tools.Tool, arguments string) bool) *Session {
 	return newSession(s.assistant, s.store, SessionOptions{OnChange: func() {}, OnError: s.options.OnError, Approve: approve})
+}
+
+// Unattended starts a chat that nobody is watching. Its orders wait on approval cards, and any other call that needs approval is denied.
+func (s *Session) Unattended() *Session {
+	beside := s.Beside(func(context.Context, tools.Tool, string) bool { return false })
+	beside.unattended = true
+	return beside
 }
 
 func newSession(assistant *Assistant, db *store.Store, options SessionOptions) *Session {
@@ -116,7 +124,7 @@ func (s *Session) start(sc scope.Scope, turn *Turn, position int, cheap bool) {
 	ctx, stop := context.WithCancel(s.life)
 	s.stop.Store(&stop)
 	sc.Chat, sc.Turn = s.Chat().ID, position
-	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve, terminal: !s.options.Attended}
+	job := &answering{Assistant: s.assistant, chat: *s.Chat(), scope: &sc, cheap: cheap, approve: s.options.Approve, terminal: !s.options.Attended && !s.unattended}
 	job.chat.Turns = job.chat.Turns[:position:position]
 	show := func() {
 		s.update(func(chat *Chat) {

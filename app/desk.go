@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"wick/agent"
+	"wick/agent/cycle"
 	"wick/charts"
 	"wick/internal/alerts"
 	"wick/internal/command"
@@ -73,6 +74,7 @@ type Desk struct {
 	Assistant *agent.Assistant
 	Session   *agent.Session
 	Alerts    *alerts.Service
+	Cycles    *cycle.Service
 
 	clock            func() time.Time
 	cache            *cache.Cache
@@ -90,6 +92,7 @@ type Desk struct {
 	live
 	notices
 	accounts
+	cycling
 	approvals
 	researching
 	waking
@@ -175,6 +178,7 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 		Models: &agent.Models{Network: d.Network, Settings: func() agent.Settings { return d.Settings().Model }, Key: d.key, Spending: &d.spending, Now: d.clock},
 		Tools:  d.Tools, Variables: variables.NewRegistry(), Commands: d.Commands, Workspace: d.Workspace, Trading: d.Trading, Roster: agent.Roster{Folder: d.Folder},
 	}
+	d.openCycles()
 	options.OnChange, options.OnError = d.changed.raise, d.saveFailed
 	d.Session = agent.NewSession(d.Assistant, d.store, options)
 	if d.attended = options.Attended; !d.brief {
@@ -241,6 +245,9 @@ func (d *Desk) Close() error {
 	}
 	if d.Session != nil {
 		d.Session.Close()
+	}
+	if d.Cycles != nil {
+		d.Cycles.Close()
 	}
 	d.closeTrading() // before the watcher is waited for, which may be talking to a broker
 	d.stopFollowing()

@@ -50,6 +50,8 @@ func (d *Desk) Follow() {
 		d.running.Go(func() { d.follow(ctx, slot) })
 	}
 	d.running.Go(func() { d.followQuotes(ctx) })
+	d.running.Go(func() { d.WatchAlerts(ctx) })
+	d.running.Go(func() { d.Cycles.Follow(ctx) })
 	d.running.Go(func() { d.Trading.Watch(ctx, d.Feed) })
 	d.running.Go(func() { d.Research.Follow(ctx, d.interest) })
 	d.running.Go(func() { _, _, _ = d.Assistant.Models.SpentToday(ctx) }) // fills the status bar; a failure shows at the first call
@@ -68,6 +70,9 @@ func (d *Desk) wakeFollowers() {
 	}
 	d.wakeQuotes.raise()
 	d.Research.Wake()
+	if d.Alerts != nil {
+		d.Alerts.Wake()
+	}
 }
 
 // Scene returns what a chart shows, or nil if it is not open. It never blocks.

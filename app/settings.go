@@ -29,6 +29,7 @@ type Settings struct {
 	ExtendedHours  bool                        `toml:"extended_hours" doc:"show US stocks before and after the regular session"`
 	HideContextBar bool                        `toml:"hide_context_bar" doc:"hide the chips above the message box; a right-click then adds a #marker to the text"`
 	HideAgent      bool                        `toml:"hide_agent" doc:"hide the pinned agent below the message box"`
+	Tray           bool                        `toml:"tray" doc:"from the next start, closing the window leaves Wick in the tray, watching alerts"`
 	SECContact     string                      `toml:"sec_contact" doc:"your e-mail address, which the SEC asks of programs that read its filings; sent to it alone"`
 	Model          agent.Settings              `toml:"model"`
 	Tools          map[string]tools.Permission `toml:"tools" doc:"allow, ask or off, by tool name; your own tools are named \"SOURCE:function\", and can also be trusted"`

@@ -82,6 +82,10 @@ func (d *Desk) CardOf(call agent.Call) (trading.Card, bool) {
 
 // stopAgents ends the chat's answer, unless that answer is the /halt itself.
 func (d *Desk) stopAgents(sc *scope.Scope) {
+	d.stopWoken()
+	if d.Cycles != nil {
+		d.Cycles.Halt()
+	}
 	if d.Session != nil && sc.Chat == "" {
 		d.Session.Stop()
 	}

@@ -86,7 +86,7 @@ func runCommand(ctx context.Context, env *Env, call command.Call) (Result, error
 }
 
 // twins names the tool that does the same as a command.
-var twins = map[string]string{"addindicator": "draw_indicator", "adddrawing": "draw_on_chart", "drawfinding": "draw_on_chart", "analyze": "draw_on_chart"}
+var twins = map[string]string{"addindicator": "draw_indicator", "adddrawing": "draw_on_chart", "drawfinding": "draw_on_chart", "analyze": "draw_on_chart", "addalert": "create_alert"}
 
 // twinOf returns the name of the tool whose work a call does, or "".
 func twinOf(tool Tool, arguments string) string {

@@ -15,12 +15,14 @@ import (
 	"wick/internal/clipboard"
 	"wick/internal/command"
 	"wick/internal/scope"
+	"wick/internal/store"
 	"wick/internal/trading"
 	"wick/views/chat"
 	"wick/views/dialogs"
 	"wick/views/dock"
 	"wick/views/kit"
 	"wick/views/orders"
+	"wick/views/replayview"
 	"wick/views/settings"
 	"wick/views/shell"
 )
@@ -45,10 +47,17 @@ func (w *Window) register() {
 	add("focus_chat", "Write a message", w.inChat(func() { w.Chat.Focus() }))
 	add("new_chat", "New chat", w.inChat(func() { w.Chat.Open("") }))
 	add("chat_history", "Chat history", w.inChat(func() { w.Chat.ShowHistory(true) }))
+	add("export_backup", "Back up everything", func() {
+		dialogs.SaveFile(w.Shell, "Back up everything", w.Now().Format("wick-2006-01-02.zip"), func(ctx context.Context, file *os.File) error { return store.Backup(ctx, w.Folder, file) })
+	})
 	add("export_chat", "Export chat as Markdown", w.exportChat)
 	for _, title := range dock.Titles() {
 		add("show_"+strings.ToLower(title), title+" tab", func() { w.Dock.Show(title) })
 	}
+	w.Commands.Add(command.New("replay", "Replay", command.Trader, func(_ context.Context, _ *scope.Scope, args replayview.Args) (command.Result, error) {
+		w.Do(func() { replayview.Open(w.Shell, args) })
+		return command.Result{}, nil
+	}))
 	add("about", "About Wick", w.showAbout)
 }
 
@@ -63,6 +72,9 @@ func (w *Window) asks() map[string]func() {
 		"load_layout": w.pickLayout("Open a layout", "load_layout"), "delete_layout": w.pickLayout("Delete a layout", "delete_layout"),
 		"place_order": func() { orders.Ticket(w.Shell, trading.OrderArgs{}) }, "set_limits": func() { orders.Limits(w.Shell) }, "set_costs": func() { orders.Costs(w.Shell) },
 		"amend_order": tab("Orders"), "cancel_order": tab("Orders"), "close_position": tab("Positions"), "set_exits": tab("Positions"), "note_trade": tab("Trades"),
+		"add_alert": w.newAlert, "list_alerts": tab("Alerts"), "remove_alert": tab("Alerts"), "pause_alert": tab("Alerts"), "resume_alert": tab("Alerts"),
+		"pause_cycle": tab("Cycles"), "resume_cycle": tab("Cycles"), "approve_rebalance": tab("Cycles"), "reject_rebalance": tab("Cycles"),
+		"replay": func() { replayview.Open(w.Shell, replayview.Args{}) },
 		// Its read-out belongs in the chat.
 		"analyze": w.inChat(func() { w.Chat.Say("/analyze") }),
 	}

@@ -49,7 +49,7 @@ func (w *Window) item(id string) *fyne.MenuItem {
 		panic(err) // the menus name only built-in commands
 	}
 	item := fyne.NewMenuItem(found.Label, w.unlessCovered(w.ask(id)))
-	if len(found.Schema.JSON().Required) > 0 || strings.HasPrefix(id, "export_") || id == "open_file" || id == "save_picture" {
+	if len(found.Schema.JSON().Required) > 0 || strings.HasPrefix(id, "export_") || id == "add_alert" || id == "open_file" || id == "save_picture" {
 		item.Label += "…"
 	}
 	if keys, has := shortcuts[id]; has {
@@ -110,9 +110,9 @@ func (w *Window) mainMenu() *fyne.MainMenu {
 		draw.Items = append(draw.Items, item)
 	}
 	return fyne.NewMainMenu(
-		w.menu("File", "open_file", "export_csv", "-", "save_picture", "copy_picture", "-", "open_settings"), edit, view,
-		w.menu("Chart", "set_symbol", "add_indicator", "compare", "-", "analyze", "-", "save_layout"), draw,
-		w.menu("Trade", "place_order", "execute_signal", "-", "set_limits", "set_costs", "-", "halt", "resume"),
+		w.menu("File", "open_file", "export_csv", "-", "save_picture", "copy_picture", "-", "export_backup", "open_settings"), edit, view,
+		w.menu("Chart", "set_symbol", "add_indicator", "compare", "-", "analyze", "add_alert", "show_backtest", "replay", "-", "save_layout"), draw,
+		w.menu("Trade", "place_order", "execute_signal", "-", "set_limits", "set_costs", "-", "show_cycles", "halt", "resume"),
 		w.menu("Chat", "focus_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "about"),
 	)
 }

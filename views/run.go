@@ -51,6 +51,7 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 		return errors.Join(err, desk.Close())
 	}
 	window := NewWindow(desk, frame, fyne.Do, saved)
+	window.stayInTray(ctx, fyneApp)
 	window.Launch(launch)
 	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
 	window.Window.SetMaster()

@@ -89,12 +89,13 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 	more.Tip = "All intervals"
 	undo, redo := kit.IconButton("undo", "Undo", 28, w.Action("undo", nil)), kit.IconButton("redo", "Redo", 28, w.Action("redo", nil))
 	compare, palette := kit.NewButton(kit.Flat, "Compare", w.ask("compare")), kit.NewButton(kit.Quiet, shortcutLabel("open_palette"), w.showPalette)
+	replay := kit.NewButton(kit.Flat, "Replay", w.ask("replay"))
 	palette.Tip = "Find any command"
 	bar := kit.Row(2,
-		symbol, kit.Divider(), intervals, more, kit.Divider(), kind, kit.NewButton(kit.Flat, "Indicators", w.ask("add_indicator")), compare,
-		kit.MenuButton(kit.Flat, "Layout", w.layoutItems), kit.Divider(), undo, redo, kit.Grow(), palette)
+		symbol, kit.Divider(), intervals, more, kit.Divider(), kind, kit.NewButton(kit.Flat, "Indicators", w.ask("add_indicator")), kit.NewButton(kit.Flat, "Alert", w.ask("add_alert")), compare,
+		kit.MenuButton(kit.Flat, "Layout", w.layoutItems), replay, kit.Divider(), undo, redo, kit.Grow(), palette)
 	// In a narrow window these give way, in this order. The menus still have them.
-	optional, fitted := []fyne.CanvasObject{compare, palette, intervals.Objects[6], intervals.Objects[0], redo, intervals.Objects[4], intervals.Objects[2], kind}, float32(-1)
+	optional, fitted := []fyne.CanvasObject{compare, palette, intervals.Objects[6], intervals.Objects[0], redo, intervals.Objects[4], intervals.Objects[2], replay, kind}, float32(-1)
 	fit := func() {
 		fitted = bar.Size().Width
 		for _, object := range optional {

@@ -76,6 +76,7 @@ type Window struct {
 func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved Saved) *Window {
 	w := &Window{Shell: shell.New(desk, window, dispatch), arrangement: saved.Arrangement, theme: desk.Settings().Theme}
 	w.register()
+	w.announceAlerts()
 	w.Grid, w.Chat = chartview.NewGrid(w.Shell), chat.NewPanel(w.Shell, saved.Chat.Draft)
 	w.Grid.Snap, w.Grid.AddToChat = !w.arrangement.NoSnap, func(slot int, variable, arg string) {
 		w.showPanel(w.right, true)
@@ -148,6 +149,7 @@ func (w *Window) open(launch cli.Launch, follow func()) {
 
 func (w *Window) sync() {
 	if launch := w.Relaunched(); launch != nil {
+		w.Window.Show() // it may be in the tray
 		w.Window.RequestFocus()
 		w.open(*launch, func() {})
 	}

@@ -23,12 +23,18 @@ type selection struct {
 	indicators []string
 	files      pricefile.Options
 	specs      []indicator.Spec
+	// needs, if set, returns the bars to load for a count, in place of the indicators' needs.
+	needs func(count int, interval market.Interval) int
 }
 
 func (s *selection) addFlags(cmd *cobra.Command, usual string) {
+	cmd.Flags().StringArrayVar(&s.indicators, "indicator", nil, "an indicator, such as 'ema(21)'; may be repeated")
+	s.addRangeFlags(cmd, usual)
+}
+
+func (s *selection) addRangeFlags(cmd *cobra.Command, usual string) {
 	cmd.Flags().StringVar(&s.interval, "interval", "", intervalHelp+" (default 1h, or a file's own)")
 	cmd.Flags().IntVar(&s.last, "last", 0, "how many of the newest bars (default "+usual+")")
-	cmd.Flags().StringArrayVar(&s.indicators, "indicator", nil, "an indicator, such as 'ema(21)'; may be repeated")
 	addFileFlags(cmd, &s.files)
 }
 
@@ -65,6 +71,8 @@ func (p *Program) load(cmd *cobra.Command, desk *app.Desk, s *selection, sources
 	count := min(readout.BarsFor(s.last, interval, desk.Now().UnixMilli(), s.specs...), feed.MaxBars)
 	if isFile {
 		count = wholeFile
+	} else if s.needs != nil {
+		count = min(s.needs(s.last, interval), feed.MaxBars)
 	}
 	series, err := desk.Feed.History(cmd.Context(), instrument, interval, count)
 	switch age := desk.Now().Sub(series.AsOf); {

@@ -28,7 +28,7 @@ type mark[T any] struct {
 
 // layerSources makes each layer's source. A source is called at every sync while the chart has a scene,
 // and returns the same pointer, or nil, until its layer changes.
-var layerSources = []func(*View) func() *layer{(*View).researchLayer, (*View).tradingLayer}
+var layerSources = []func(*View) func() *layer{(*View).researchLayer, (*View).alertLayer, (*View).backtestLayer, (*View).tradingLayer}
 
 // marking holds the chart's layers, and all their marks in the order that the painter has them.
 type marking struct {

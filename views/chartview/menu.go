@@ -78,14 +78,15 @@ func (v *View) menuAt(at raster.Point) []*fyne.MenuItem {
 		adds, edits = append(adds, v.chatItem(added.Spec.Label(), "indicator", added.Spec.String())), v.indicatorMenu(added)
 	} else if drawing := v.scene.Drawing(target.ID); drawing != nil {
 		v.Select(drawing.ID)
-		adds, edits = append(adds, v.drawingChatItems(drawing)...), append(v.setupItems(drawing), v.drawingMenu(drawing)...)
+		adds, edits = append(adds, v.drawingChatItems(drawing)...), slices.Concat(v.drawingAlertItems(drawing), v.setupItems(drawing), v.drawingMenu(drawing))
 	} else if target.Part == paint.OnComparison {
 		edits = append(edits, v.item("Remove comparison", "remove_comparison", shell.Args{"symbol": target.ID}))
 	} else {
 		point := v.pointAt(at)
-		edits = append(v.orderItems(point.Price),
+		edits = append(append(v.priceAlertItems(point.Price), v.orderItems(point.Price)...),
 			v.item("Draw a line at "+series.Instrument.Format(point.Price), "add_drawing", charts.AddDrawingArgs{Kind: charts.HorizontalLine, Points: charts.ArgsOf([]charts.Point{point})}),
 			v.item("Anchor a VWAP here", "add_indicator", charts.AddIndicatorArgs{Indicator: "avwap(" + market.Stamp(v.barTime(at.X)) + ")"}),
+			v.item("Replay from this bar", "replay", shell.Args{"from": market.Stamp(series.Interval.Add(min(v.barTime(at.X), series.Newest.Time), 1))}),
 			fyne.NewMenuItem("Copy price", func() { v.shell.Copy(readout.Round(point.Price, series.Instrument.Digits).String()) }),
 			v.item("Reset view", "reset_view", nil))
 	}

@@ -21,6 +21,7 @@ var tabs = []struct {
 }{
 	{"Positions", (*Dock).positionsPage}, {"Orders", (*Dock).ordersPage}, {"Trades", (*Dock).tradesPage}, {"Equity", (*Dock).equityPage},
 	{"News", (*Dock).newsPage}, {"Company", (*Dock).companyPage}, {"Calendar", (*Dock).calendarPage},
+	{"Alerts", (*Dock).alertsPage}, {"Cycles", (*Dock).cyclesPage}, {"Backtest", (*Dock).backtestPage},
 }
 
 // Titles returns the tabs' names.

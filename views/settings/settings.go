@@ -126,6 +126,7 @@ func (s *sheet) displayPage() fyne.CanvasObject {
 		kit.Field("Preset", kit.Row(8, preset("Standard", "standard"), preset("Colour-blind", "color_blind"))),
 		color("Rising", "up", colors.Up, palette.Up), color("Falling", "down", colors.Down, palette.Down),
 		color("Background", "background", colors.Background, palette.Background, "#000000", "#131722", "#1e222d", "#0b1a2e", "#e9edf2", "#fdf6e3", "#ffffff"),
+		s.check("Keep watching alerts in the tray when the window is closed (from the next start)", current.Tray, func(settings *app.Settings, on bool) { settings.Tray = on }),
 		heading("Chat"),
 		s.check("Show chips above the message box", !current.HideContextBar, func(settings *app.Settings, on bool) { settings.HideContextBar = !on }),
 		s.check("Show the pinned agent", !current.HideAgent, func(settings *app.Settings, on bool) { settings.HideAgent = !on }),

@@ -16,6 +16,7 @@ import (
 	"wick/app"
 	"wick/charts"
 	"wick/internal/command"
+	"wick/internal/trading/backtest"
 	"wick/views/kit"
 )
 
@@ -27,6 +28,8 @@ type Shell struct {
 	Selection string
 	// Highlight is the place of the chip or figure under the pointer.
 	Highlight charts.Place
+	// Backtest is the result whose trades the chart shows, or nil.
+	Backtest *backtest.Result
 
 	dispatch func(func())
 	life     context.Context

@@ -1,0 +1,64 @@
+package alerts
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// keptReports is how many reports are kept.
+const keptReports = 1000
+
+// record is an alert as it is stored.
+type record struct {
+	Alert
+	Cursor Cursor `json:"cursor"`
+}
+
+// transact writes all or nothing. It takes no context, since a hit must be recorded even while Wick is closing.
+func transact(db *sql.DB, write func(*sql.Tx) error) error {
+	tx, err := db.Begin()
+	if err == nil {
+		if err = write(tx); err == nil {
+			err = tx.Commit()
+		} else {
+			_ = tx.Rollback() // the first failure says more
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the alerts (%w); check the disk's free space and permissions", err)
+	}
+	return nil
+}
+
+// put saves a row, and gives it a number if it has none.
+func put(tx *sql.Tx, table string, number *int64, value any) error {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return tx.QueryRow("INSERT OR REPLACE INTO "+table+" (number, body) VALUES (nullif(?, 0), ?) RETURNING number", *number, body).Scan(number)
+}
+
+// readAll calls use for each row, the newest first.
+func readAll[T any](ctx context.Context, db *sql.DB, table string, use func(number int64, value T, damage error)) error {
+	rows, err := db.QueryContext(ctx, "SELECT number, body FROM "+table+" ORDER BY number DESC")
+	if err == nil {
+		for err == nil && rows.Next() {
+			var number int64
+			var body []byte
+			var value T
+			if err = rows.Scan(&number, &body); err == nil {
+				damage := json.Unmarshal(body, &value)
+				use(number, value, damage)
+			}
+		}
+		err = errors.Join(err, rows.Err(), rows.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read the alerts (%w); restore wick.db from a backup", err)
+	}
+	return nil
+}
