@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -37,18 +35,18 @@ func (s *Session) saveTurn(position int, requests []json.RawMessage) {
 	ctx, chat := context.WithoutCancel(s.life), s.Chat()
 	turn := chat.Turns[position]
 	body, err := json.Marshal(turn)
-	var receipt bytes.Buffer
+	var receipt []byte
 	if len(requests) > 0 {
 		earlier, readErr := s.Requests(ctx, chat.ID, position)
-		// Each request repeats the one before, so they pack well.
-		packer, _ := gzip.NewWriterLevel(&receipt, gzip.BestSpeed) // the level is valid
-		err = errors.Join(err, readErr, json.NewEncoder(packer).Encode(append(earlier, requests...)), packer.Close())
+		var packErr error
+		receipt, packErr = store.Pack(append(earlier, requests...))
+		err = errors.Join(err, readErr, packErr)
 	}
 	if err == nil {
 		err = s.write(ctx, chat)
 	}
 	if err == nil {
-		err = s.store.SaveTurn(ctx, chat.ID, position, turn.Typed+"\n"+turn.Answer(), body, receipt.Bytes())
+		err = s.store.SaveTurn(ctx, chat.ID, position, turn.Typed+"\n"+turn.Answer(), body, receipt)
 	}
 	s.report(err)
 }
@@ -59,10 +57,7 @@ func (s *Session) Requests(ctx context.Context, chatID string, position int) (re
 	if err != nil || len(packed) == 0 {
 		return nil, err
 	}
-	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		err = json.NewDecoder(unpacker).Decode(&requests)
-	}
+	err = store.Unpack(packed, &requests)
 	return requests, err
 }
 

@@ -37,6 +37,9 @@ type Models struct {
 	Spending Spending
 	// Now is in the zone whose midnight starts the day of the cap.
 	Now func() time.Time
+
+	// through, if set, makes the calls instead.
+	through func(context.Context, *meter, llm.Request) (llm.Reply, error)
 }
 
 // Cost is what some calls consumed.
@@ -47,6 +50,12 @@ type Cost struct {
 	// Estimated means that a paid server reported no cost for some call.
 	Estimated bool `json:"estimated,omitempty"`
 }
+
+func (c Cost) plus(other Cost) Cost {
+	return Cost{c.PromptTokens + other.PromptTokens, c.CompletionTokens + other.CompletionTokens, c.USD.Add(other.USD), c.Estimated || other.Estimated}
+}
+
+func (s Settings) charges(model string) bool { return s.Paid() && !strings.HasSuffix(model, ":free") }
 
 // meter adds up the calls of one answer, and keeps their exact requests for its receipt.
 type meter struct {
@@ -98,6 +107,9 @@ func (m *Models) SpentToday(ctx context.Context) (usd decimal.Decimal, estimated
 }
 
 func (m *Models) complete(ctx context.Context, tally *meter, request llm.Request) (llm.Reply, error) {
+	if m.through != nil {
+		return m.through(ctx, tally, request)
+	}
 	settings := m.Settings()
 	key, err := m.KeyFor(ctx, settings)
 	if err != nil {
@@ -106,19 +118,19 @@ func (m *Models) complete(ctx context.Context, tally *meter, request llm.Request
 	if request.Model == "" {
 		return llm.Reply{}, fmt.Errorf("%w: choose one of %s's models in Settings", ErrNotConnected, settings.Endpoint().Name)
 	}
-	paid := settings.Paid() && !strings.HasSuffix(request.Model, ":free")
+	paid := settings.charges(request.Model)
 	if paid {
 		if err := m.checkCap(ctx, settings); err != nil {
 			return llm.Reply{}, err
 		}
 	}
 	tally.network, tally.accepted = m.Network, false
-	request.MaxTokens = min(llm.DefaultMaxTokens, settings.contextTokens()/4)
+	request.MaxTokens = min(cmp.Or(request.MaxTokens, llm.DefaultMaxTokens), settings.contextTokens()/4)
 	reply, err := llm.New(tally, settings.Endpoint(), key).Complete(ctx, request)
 	reply.Model = cmp.Or(reply.Model, request.Model)
 
 	cost := costOf(settings, request, reply, paid && tally.accepted)
-	tally.Cost = Cost{tally.PromptTokens + cost.PromptTokens, tally.CompletionTokens + cost.CompletionTokens, tally.USD.Add(cost.USD), tally.Estimated || cost.Estimated}
+	tally.Cost = tally.plus(cost)
 	if cost.USD.IsPositive() {
 		err = cmp.Or(err, m.Spending.Spend(ctx, m.Now(), reply.Model, cost.USD, cost.Estimated))
 	}

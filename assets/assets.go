@@ -20,6 +20,11 @@ var (
 //go:embed icon.png
 var Icon []byte
 
+// Cycles holds the example cycles.
+//
+//go:embed cycles/*.toml
+var Cycles embed.FS
+
 // Prompts holds the built-in prompt templates, one per agent.
 //
 //go:embed prompts/*.md

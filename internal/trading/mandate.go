@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/shopspring/decimal"
+
 	"wick/internal/market"
 	"wick/internal/trading/engine"
 )
@@ -50,15 +52,27 @@ func (s *Service) Grant(ctx context.Context, m *Mandate, card Card) bool {
 	return true
 }
 
-// ApplyTo changes some limits as the arguments say.
-func (args LimitArgs) ApplyTo(limits engine.Limits) (engine.Limits, error) {
-	if args == (LimitArgs{}) {
-		return limits, nil
+// Placed returns the order that some bound arguments have led to on an account, as it now stands, or nil.
+func (s *Service) Placed(ctx context.Context, name string, bound Asker) (*engine.Order, error) {
+	action, err := bound.Action()
+	if err != nil {
+		return nil, err
 	}
-	var a account
-	a.Limits = limits
-	err := args.apply(&a)
-	return a.Limits, err
+	a, err := s.account(name)
+	if action.account = a.Name; err != nil {
+		return nil, err
+	}
+	return s.earlier(ctx, action)
+}
+
+// Imitate gives a new paper account some cash, limits and costs, as a replay's scratch account needs.
+func (s *Service) Imitate(name string, cash decimal.Decimal, limits engine.Limits, costs engine.Costs) error {
+	_, err := s.update(name, func(a *account) error {
+		a.Limits, a.Book.Costs = limits, costs
+		a.Book.Deposit(cash.Sub(a.Book.Cash), s.options.Now())
+		return nil
+	})
+	return err
 }
 
 // Meet runs a paper account's orders against a bar that ended at a time in Unix milliseconds. A replay calls it for each bar.

@@ -62,7 +62,7 @@ func (f *Feed) Ticker(ctx context.Context, instrument market.Instrument) (market
 	}
 	if v.archive != nil {
 		series, err := v.archive.Load(ctx, instrument.Symbol.Name())
-		return lastDay(series), err
+		return LastDay(series), err
 	}
 	ticker, err := v.exchange.Ticker(ctx, instrument)
 	if err == nil && ticker.At.IsZero() {

@@ -58,8 +58,8 @@ func loadWhole(ctx context.Context, archive Archive, instrument market.Instrumen
 	return series, nil
 }
 
-// lastDay sums up the final 24 hours of a fixed series.
-func lastDay(series market.Series) market.Ticker {
+// LastDay sums up the final 24 hours of a fixed series.
+func LastDay(series market.Series) market.Ticker {
 	if series.Len() == 0 {
 		return market.Ticker{}
 	}
