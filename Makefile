@@ -3,7 +3,13 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)
 NFPM_VERSION := v2.48.0
 NFPM := bin/nfpm-$(NFPM_VERSION)
+# Only the tests of Python tools and the checks of their host need Python.
+TEST_PYTHON := bin/venv-test/.ready
+LINT_PYTHON := bin/venv-lint/.ready
+$(TEST_PYTHON): PACKAGES := httpx==0.29.0 pandas==3.1.2
+$(LINT_PYTHON): PACKAGES := ruff==0.17.8 mypy==2.5.0
 
+.DEFAULT_GOAL := run
 .PHONY: run build test lint bench screenshot licences package-linux package-windows package-macos
 
 run: build
@@ -14,12 +20,12 @@ build:
 	@test -d bin || echo "The first build takes a few minutes."
 	go build -o bin/wick .
 
-test:
+test: $(TEST_PYTHON)
 	@sh packaging/needs.sh build test
 	go test -race -tags ci ./...
 	cd examples && go test -race ./...
 
-lint: $(LINTER)
+lint: $(LINTER) $(LINT_PYTHON)
 	go vet -tags ci ./...
 	CGO_ENABLED=0 GOOS=windows go vet -tags ci ./...
 	@# Fyne needs cgo on macOS whatever the tags, so there only the packages without it can be checked.
@@ -27,13 +33,22 @@ lint: $(LINTER)
 	@go run ./packaging/licences | cmp -s - assets/licences.txt || { echo "assets/licences.txt is out of date: run make licences"; exit 1; }
 	$(LINTER) run ./...
 	cd examples && go vet ./... && ../$(LINTER) run ./...
+	bin/venv-lint/bin/ruff check .
+	bin/venv-lint/bin/ruff format --check .
+	bin/venv-lint/bin/mypy --strict --cache-dir bin/mypy-cache tools/outside/*.py
+
+bin/venv-%/.ready:
+	@sh packaging/needs.sh python
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile $(PACKAGES)
+	@touch $@
 
 $(LINTER):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 	mv bin/golangci-lint $@
 
 # One package at a time, so that they do not disturb each other.
-bench:
+bench: $(TEST_PYTHON)
 	@sh packaging/needs.sh build test
 	go test -p 1 -tags ci -run '^$$' -bench . -timeout 60m ./...
 

@@ -114,7 +114,7 @@ func TestCommandsThatNeedNoOwnerRunBesideOne(t *testing.T) {
 func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/command-line.md")
 	must(t, err)
-	for _, command := range []string{"ask", "tool", "bars", "render", "key"} {
+	for _, command := range []string{"ask", "tool", "bars", "render", "key", "mcp"} {
 		help, _ := succeeds(t, command, "--help")
 		contains(t, string(manual), "wick "+command)
 		for word := range strings.FieldsSeq(help[strings.Index(help, "Flags:"):]) {
