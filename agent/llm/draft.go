@@ -78,8 +78,8 @@ func (d *draft) readWhole(body *replyBody) error {
 func (d *draft) add(next chunk) error {
 	d.model = cmp.Or(next.Model, d.model)
 	if usage := next.Usage; usage != nil {
-		d.usage.PromptTokens = cmp.Or(usage.PromptTokens, d.usage.PromptTokens)
-		d.usage.CompletionTokens = cmp.Or(usage.CompletionTokens, d.usage.CompletionTokens)
+		d.usage.PromptTokens = cmp.Or(max(0, usage.PromptTokens), d.usage.PromptTokens)
+		d.usage.CompletionTokens = cmp.Or(max(0, usage.CompletionTokens), d.usage.CompletionTokens)
 		if cost, ok := usage.Cost.(float64); ok && cost >= 0 {
 			d.usage.CostUSD = &cost
 		}

@@ -203,6 +203,9 @@ func (h *hub) read(stream Stream) (err error) {
 		updates, err = stream.Read(updates[:0])
 		for i := range updates {
 			u := &updates[i]
+			if !u.credible(h.venue.feed.now()) {
+				continue
+			}
 			h.mu.Lock()
 			subscriptions := h.subscriptions[u.Symbol]
 			h.mu.Unlock()
@@ -215,6 +218,20 @@ func (h *hub) read(stream Stream) (err error) {
 		}
 	}
 	return err
+}
+
+// credible rejects a venue's glitches. A price of zero would fire every stop, and news from the future would bury what follows.
+func (u *Update) credible(now time.Time) bool {
+	const furthestAhead = 24 * time.Hour
+	switch bar := u.Bar; {
+	case max(u.At, bar.Time) > now.Add(furthestAhead).UnixMilli():
+		return false
+	case u.Kind == KindBar:
+		return bar.Low != 0 && bar.Close != 0 && bar.Low <= bar.High
+	case u.Kind == KindTicker:
+		return u.Ticker.Last != 0
+	}
+	return u.Kind == KindLoss || u.Price != 0
 }
 
 func (s *subscription) wants(u *Update) bool {

@@ -16,8 +16,6 @@ const (
 	olderPause = 10 * time.Second
 	// maxOlderPages bounds one wait for older bars.
 	maxOlderPages = 50
-	// An update from further ahead than this would bury the real newest bar.
-	furthestAhead = 24 * time.Hour
 )
 
 // tracker keeps one watch's book in step with the venue.
@@ -149,9 +147,6 @@ func (t *tracker) merge(fetched run, reload bool) {
 
 func (t *tracker) update(u *Update) {
 	now := t.venue.feed.now()
-	if max(u.At, u.Bar.Time) > now.Add(furthestAhead).UnixMilli() {
-		return
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	needed := t.book.needsHistory()

@@ -171,6 +171,26 @@ func TestAnOldBarFromTheStreamIsIgnored(t *testing.T) {
 	})
 }
 
+func TestAVenuesGlitchesMoveNoPrice(t *testing.T) {
+	at(t, "2026-09-02 10:05:10", func(t *testing.T) {
+		v := newFake(market.Instrument{}, 100)
+		w := watch(newFeed(t, v), market.Minute)
+		v.send(v.trade(150)...)
+		now, start := time.Now().UnixMilli(), moment("2026-09-02 10:05:00").UnixMilli()
+		for _, glitch := range []feed.Update{
+			{Kind: feed.KindTrade, At: now},
+			{Kind: feed.KindTrade, At: now * 1000, Price: 7},
+			{At: now, Bar: market.Bar{Time: start, Open: 150, High: 150, Close: 150}},
+			{At: now, Bar: market.Bar{Time: start, Open: 150, High: 140, Low: 160, Close: 150}},
+		} {
+			glitch.Symbol, glitch.Interval = coin, market.Minute
+			v.send(glitch)
+			series, _ := w.Snapshot()
+			wantTail(t, series, v)
+		}
+	})
+}
+
 func TestABackfillCompletesAResampledBar(t *testing.T) {
 	at(t, "2026-09-02 10:00:30", func(t *testing.T) {
 		v := newFake(market.Instrument{}, 100)
