@@ -83,10 +83,11 @@ func (v *DataView) Set(text string) {
 func (v *DataView) Text() string { return v.text }
 
 // Data opens a sheet with a line of description over text that load prepares off the UI thread.
-func Data(sh *shell.Shell, title, description string, load shell.Work[string]) *kit.Sheet {
+func Data(sh *shell.Shell, title, description string, load shell.Work[string], buttons ...fyne.CanvasObject) *kit.Sheet {
 	view := NewDataView()
 	view.Set("Loading…")
-	header := kit.Row(10, kit.Grow(kit.Note(description)), kit.NewButton(kit.Filled, "Copy", func() { sh.Copy(view.Text()) }))
+	header := kit.Row(10, kit.Grow(kit.Note(description)))
+	header.Objects = slices.Concat(header.Objects, buttons, []fyne.CanvasObject{kit.NewButton(kit.Filled, "Copy", func() { sh.Copy(view.Text()) })})
 	sheet := sh.Sheet(title, 820, 600, kit.Column(10, header, kit.Grow(view.Card())))
 	sheet.Light, sheet.OnClosed = true, shell.Go(sh, "", load, func(text string, err error) {
 		if err != nil {

@@ -2,16 +2,22 @@ package dialogs
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"wick/agent"
+	"wick/agent/cycle"
 	"wick/views/shell"
 )
 
-// TurnReceipt opens the receipt of a turn of any saved chat.
+// TurnReceipt opens the receipt of a turn of any saved chat, or of the cycle's run that stands in for one.
 func TurnReceipt(sh *shell.Shell, chatID string, position int) {
+	if run, isRun := cycle.RunOf(chatID); isRun {
+		OpenRun(sh, run)
+		return
+	}
 	shell.Go(sh, "Opening the receipt…", func(ctx context.Context) (*agent.Chat, error) { return sh.Session.Load(ctx, chatID) }, func(chat *agent.Chat, err error) {
 		if err == nil && position >= len(chat.Turns) {
 			err = errors.New("that message is no longer in its chat")
@@ -26,27 +32,44 @@ func TurnReceipt(sh *shell.Shell, chatID string, position int) {
 func Receipt(sh *shell.Shell, chatID string, position int, turn *agent.Turn) {
 	description := fmt.Sprintf("%s on %s · %s · %d tokens in, %d out · %.1f s · %s", turn.Agent, turn.Model,
 		turn.Asked.In(sh.Settings().Zone()).Format("2 Jan 2006 15:04:05"), turn.Cost.PromptTokens, turn.Cost.CompletionTokens, turn.Took.Seconds(), Cost(turn.Cost))
+	requests := func(ctx context.Context) ([]json.RawMessage, error) {
+		return sh.Session.Requests(ctx, chatID, position)
+	}
 	Data(sh, "Receipt", description, func(ctx context.Context) (string, error) {
-		var text strings.Builder
-		section := func(heading, body string) { fmt.Fprintf(&text, "── %s\n%s\n\n", heading, Readable(body)) }
-		section("Message", turn.Text)
-		for _, chip := range turn.Chips {
-			section(fmt.Sprintf("Chip %s, sent %s", chip.Label, chip.Form), chip.Body())
-		}
-		for _, round := range turn.Rounds {
-			if round.Reasoning != nil && round.Reasoning.Text != "" {
-				section("Reasoning", round.Reasoning.Text)
-			}
-			for _, call := range round.Calls {
-				section("Tool "+call.Name+" "+call.Arguments, call.Result)
-			}
-		}
-		requests, err := sh.Session.Requests(ctx, chatID, position)
-		for i, request := range requests {
-			section(fmt.Sprintf("Request %d of %d, exactly as sent", i+1, len(requests)), string(request))
-		}
+		var text sections
+		text.addTurn(turn)
+		sent, err := requests(ctx)
+		text.addRequests(sent)
 		return text.String(), err
-	})
+	}, retellButton(sh, requests))
+}
+
+// sections is the text of a receipt.
+type sections struct{ strings.Builder }
+
+func (s *sections) add(heading, body string) {
+	fmt.Fprintf(s, "── %s\n%s\n\n", heading, Readable(body))
+}
+
+func (s *sections) addTurn(turn *agent.Turn) {
+	s.add("Message", turn.Text)
+	for _, chip := range turn.Chips {
+		s.add(fmt.Sprintf("Chip %s, sent %s", chip.Label, chip.Form), chip.Body())
+	}
+	for _, round := range turn.Rounds {
+		if round.Reasoning != nil && round.Reasoning.Text != "" {
+			s.add("Reasoning", round.Reasoning.Text)
+		}
+		for _, call := range round.Calls {
+			s.add("Tool "+call.Name+" "+call.Arguments, call.Result)
+		}
+	}
+}
+
+func (s *sections) addRequests(requests []json.RawMessage) {
+	for i, request := range requests {
+		s.add(fmt.Sprintf("Request %d of %d, exactly as sent", i+1, len(requests)), string(request))
+	}
 }
 
 // Cost words what an answer cost.

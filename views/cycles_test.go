@@ -1,0 +1,84 @@
+package views_test
+
+import (
+	"strings"
+	"testing"
+
+	"wick/agent/llm/llmtest"
+	"wick/app/apptest"
+	"wick/views/kit"
+	"wick/views/viewtest"
+)
+
+// saveCycle makes a cycle in the editor, starting from an example.
+func saveCycle(ui *viewtest.UI, example, text string) {
+	ui.Tap("Cycles")
+	ui.See("No cycles")
+	ui.Tap("Add a cycle")
+	ui.Tap(example)
+	ui.See("Once saved")
+	editor := viewtest.All[*kit.Entry](ui)[1]
+	editor.SetText(text + "\nbudget = 1")
+	ui.Tap("Save")
+	ui.See("unknown key")
+	editor.SetText(text)
+	ui.Tap("Save")
+	ui.See("1 cycle running")
+}
+
+func TestARebalanceIsPreviewedApprovedAndLogged(t *testing.T) {
+	ui := viewtest.Open(t)
+	saveCycle(ui, "weekly-rebalance", "instruction = \"Weigh.\"\nsymbols = [\"demo:BETA\"]\n[trigger]\nschedule = \"0 0 1 1 *\"\n[rebalance]\nmax_weight = 50")
+	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "submit_weights", Arguments: `{"reason":"It is calm.","weights":[{"symbol":"BETA","percent":40},{"symbol":"cash","percent":60}]}`}),
+		llmtest.Text("Sent."), llmtest.Text("Yes, modest."))
+	ui.RightClick("weekly-rebalance")
+	ui.Tap("Run now")
+	ui.Tap("Review…")
+	ui.See("The reviewer agrees: modest.")
+	ui.Tap("Approve these orders")
+	ui.Until("the position", func() bool { return len(ui.Account().Positions) == 1 && ui.Cycles.Snapshot().Cycles[0].Proposal == nil })
+	ui.Tap("Pause")
+	ui.Until("the count to go", func() bool { return !strings.Contains(ui.Words(), "cycle running") })
+	ui.Tap("Log")
+	ui.Tap("entry: buy")
+	ui.See("Run 1 of weekly-rebalance")
+	ui.Tap("Chart as it was")
+	ui.See("bar 0 of")
+}
+
+func TestReplayByHandLeavesTheAccountAlone(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Tap("Replay")
+	ui.Type("next year")
+	ui.Tap("Start")
+	ui.See("next year")
+	viewtest.All[*kit.Entry](ui)[1].SetText("")
+	ui.Tap("Start")
+	ui.See("bar 0 of 500")
+	viewtest.All[*kit.Entry](ui)[0].SetText("2")
+	ui.Tap("Buy")
+	ui.See("Bought 2")
+	ui.Tap("Step")
+	ui.See("bar 1 of 500")
+	ui.Tap("Close all")
+	ui.See("Sold 2")
+	ui.Tap("Scorecard")
+	ui.See("You, by hand")
+	ui.See("Holding")
+	apptest.Equal(t, "the paper account's cash", ui.Account().Cash.String(), "100000")
+}
+
+func TestACycleIsReplayedAfterItsCostIsShown(t *testing.T) {
+	ui := viewtest.Open(t)
+	saveCycle(ui, "level-watcher", "instruction = \"Look.\"\nsymbols = [\"demo:BETA\"]\n[trigger]\nschedule = \"0 0 * * MON\"")
+	ui.RightClick("level-watcher")
+	ui.Tap("Replay…")
+	ui.Tap("Start")
+	ui.See("likely to cost")
+	apptest.Equal(t, "requests before Run", len(ui.Model.Requests()), 0)
+	ui.Model.Reply(llmtest.Text("Wait.").Times(3))
+	ui.Tap("Run")
+	ui.See("1: level-watcher")
+	ui.Tap("Play again")
+	ui.See("Identical")
+}

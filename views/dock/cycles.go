@@ -1,0 +1,88 @@
+package dock
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"wick/agent/cycle"
+	"wick/views/cycles"
+	"wick/views/dialogs"
+	"wick/views/kit"
+	"wick/views/look"
+)
+
+func (d *Dock) cycleLine(status cycle.Status) kit.Line {
+	state := kit.Cell{Text: kit.Sentence(status.State(d.Settings().Zone()))}
+	line := kit.Line{
+		Open: func() { cycles.Edit(d.Shell, status.Definition) }, Action: cycles.Toggle(d.Shell, status),
+		Menu: func() []*fyne.MenuItem { return cycles.Items(d.Shell, status) },
+	}
+	switch {
+	case status.Problem != "":
+		state.Tone, line.Action = look.Bad, fyne.NewMenuItem("Edit…", line.Open)
+	case status.Proposal != nil && status.Proposal.Approval == "":
+		state.Tone, line.Action = look.Accent, fyne.NewMenuItem("Review…", func() { cycles.Review(d.Shell, status.Name, status.Proposal) })
+	case status.Paused != "" || status.Unwatched != "":
+		state.Tone = look.Accent
+	}
+	line.Cells = []kit.Cell{{Text: status.Name}, {Text: status.Wakes(), Tone: look.Muted}, {Text: status.Spending()}, state}
+	return line
+}
+
+func (d *Dock) cyclesPage() page {
+	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.3}, kit.Heading{Title: "Wakes on", Share: 2.2}, kit.Heading{Title: "Spent today", Share: 1.35}, kit.Heading{Title: "State", Share: 2.4})
+	log := newPaged(d.Shell, cycles.NewLog(), func(entry cycle.Entry) kit.Line {
+		return kit.Line{Cells: cycles.LogCells(entry, d.Settings().Zone()), Open: func() {
+			if entry.Run == 0 {
+				dialogs.Notes(d.Shell, entry.Cycle, kit.Sentence(entry.Text))
+			} else {
+				dialogs.OpenRun(d.Shell, entry.Run)
+			}
+		}}
+	})
+	tables, only := kit.Layers(list.Content, kit.Hidden(log.table.Content)), ""
+	var shown *cycle.Snapshot
+	sync := func() {
+		if snapshot, name := d.Cycles.Snapshot(), only; !list.Content.Visible() {
+			log.load(name, d.Cycles.Logged(), func(_ context.Context, offset, limit int) (fetched[cycle.Entry], error) {
+				entries, total, err := d.Cycles.Journal.Log(name, offset, limit)
+				return fetched[cycle.Entry]{rows: entries, total: total, message: map[bool]string{true: "Nothing has happened yet."}[total == 0]}, err
+			})
+		} else if snapshot != shown {
+			message := "Loading…"
+			if shown = snapshot; snapshot.Loaded {
+				message = map[bool]string{true: "No cycles. A cycle wakes an agent on a schedule, a bar, a rule or an alert. Add one, starting from an example."}[len(snapshot.Cycles) == 0]
+			}
+			list.Set(len(snapshot.Cycles), func(i int) kit.Line { return d.cycleLine(snapshot.Cycles[i]) }, message)
+		}
+	}
+	var filter *kit.Button
+	var content *fyne.Container
+	choose := func(name, label string) *fyne.MenuItem {
+		return kit.Item(label, name == only, func() {
+			only = name
+			filter.SetLabel(label)
+			sync()
+			kit.Relayout(content)
+		})
+	}
+	filter = kit.Hidden(kit.MenuButton(kit.Quiet, "All cycles", func() []*fyne.MenuItem {
+		items := []*fyne.MenuItem{choose("", "All cycles")}
+		for _, status := range d.Cycles.Snapshot().Cycles {
+			items = append(items, choose(status.Name, status.Name))
+		}
+		return items
+	}))
+	views := kit.Choices([]string{"List", "Log"}, 0, func(i int) {
+		kit.Show(list.Content, i == 0)
+		kit.Show(log.table.Content, i == 1)
+		kit.Show(filter, i == 1)
+		d.Cycles.Wake() // a file may have been added by hand
+		sync()
+		kit.Relayout(content)
+	})
+	d.Cycles.Wake()
+	content = withFilters(tables, views, filter, kit.Grow(), kit.MenuButton(kit.Quiet, "Add a cycle", func() []*fyne.MenuItem { return cycles.NewItems(d.Shell) }))
+	return page{content, sync}
+}
