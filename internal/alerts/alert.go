@@ -67,7 +67,7 @@ type Report struct {
 func (r Report) Text(zone *time.Location) string {
 	text := r.Alert.Title()
 	if r.Alert.Price == 0 || r.Alert.On == Close {
-		text += ", at " + r.Price.String()
+		text += ", at a price of " + r.Price.String()
 	}
 	if r.Alert.Symbol.Simulated() {
 		text += " (simulated)"

@@ -152,7 +152,7 @@ func (w *Watcher) Check(series *market.Series, now time.Time) (hit *Hit, err err
 		}
 		c.Bar, c.Bar.Volume = bar, 0 // a missing volume has no JSON
 	}
-	if last == series.Len()-1 {
+	if series.Closed >= series.Len()-1 {
 		c.Seen = series.AsOf.UnixMilli()
 	}
 	return hit, err
@@ -181,6 +181,9 @@ func (w *Watcher) late(series *market.Series, bar market.Bar, now time.Time) boo
 	_, happened := series.Instrument.BarSpan(series.Interval, bar.Time)
 	if w.Trigger.On == Touch {
 		happened = series.Instrument.NextOpen(max(bar.Time, w.Cursor.Seen))
+	} else if happened > now.UnixMilli() {
+		// A stock's day closes long before its bar's span ends. It did so at some time since the last look.
+		happened = w.Cursor.Seen
 	}
 	return now.Sub(time.UnixMilli(happened)) > lateAfter+series.Instrument.Delay
 }

@@ -46,7 +46,7 @@ type tester struct {
 
 func (d *Dock) backtestPage() page {
 	t := &tester{Dock: d, setup: firstBacktest, status: kit.Label("").In(look.Muted).Sized(12).Shrinkable(), empty: kit.Note("").Aligned(fyne.TextAlignCenter), plot: kit.NewPlot()}
-	t.trades = kit.NewTable(0, kit.Heading{Title: "Bought", Share: 1.5}, numeric("At", 1), kit.Heading{Title: "Sold", Share: 1.5}, numeric("At", 1), kit.Heading{Title: "By", Share: 0.6}, numeric("Size", 1.1), numeric("Profit", 1))
+	t.trades = kit.NewTable(0, kit.Heading{Title: "Bought", Share: 1.5}, numeric("At", 1), kit.Heading{Title: "Sold", Share: 1.5}, numeric("At", 1), kit.Heading{Title: "By", Share: 0.6}, numeric("Size", 1.3), numeric("Profit", 1))
 	t.sweep = kit.NewTable(0, kit.Heading{Title: "Values", Share: 2}, numeric("Return", 1), numeric("Drawdown", 1), numeric("Trades", 0.7), numeric("Held out", 1), numeric("Drawdown", 1), numeric("Trades", 0.7))
 	columns := []*fyne.Container{kit.Column(2), kit.Column(2)}
 	lines := backtest.Figures{}.Lines()
@@ -122,7 +122,7 @@ func (t *tester) start(setup backtestSetup, accepted func(error)) {
 }
 
 func (t *tester) show() {
-	result, status, message := t.Backtest, "", "Test entry and exit rules on this chart's past bars, with fees, a stop and a target. Press Set up."
+	result, status, message := t.Backtest, "", "Press Set up to test entry and exit rules on this chart's past bars."
 	if result != nil {
 		t.fill(result)
 		status = fmt.Sprintf("%s · %d bars of %s", result.Series.Instrument.Symbol.Name(), len(result.Equity), result.Series.Interval)
@@ -159,7 +159,7 @@ func (t *tester) fill(result *backtest.Result) {
 	if c := t.curves; t.view == drawdownView {
 		t.plot.Set(paint.Curve{Name: "Drawdown, %", Color: "red", Times: c.Times, Values: c.Drawdown})
 	} else {
-		t.plot.Set(paint.Curve{Name: "Holding", Color: "blue", Times: c.Times, Values: c.Holding}, paint.Curve{Name: "The rules", Times: c.Times, Values: c.Equity})
+		t.plot.Set(paint.Curve{Name: "Holding", Color: "blue", Times: c.Times, Values: c.Holding}, paint.Curve{Name: "The rules", Color: "amber", Times: c.Times, Values: c.Equity})
 	}
 	note := ""
 	if result.Sweep == nil && len(result.Notes) > 0 {

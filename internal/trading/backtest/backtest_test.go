@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -215,6 +216,18 @@ func TestLaterBarsChangeNoTrade(t *testing.T) {
 	})
 }
 
+var export = flag.String("export", "", "a file to which BenchmarkSMACross writes its bars, for testdata/peers.py")
+
+func exportBars(b *testing.B, bars market.Bars) {
+	text := []byte("Time,Open,High,Low,Close\n")
+	for i := range bars.Len() {
+		text = fmt.Appendf(text, "%d,%v,%v,%v,%v\n", bars.Time[i], bars.Open[i], bars.High[i], bars.Low[i], bars.Close[i])
+	}
+	if err := os.WriteFile(*export, text, 0o600); err != nil {
+		b.Fatal(err)
+	}
+}
+
 // BenchmarkSMACross times indicators, signals, fills and figures. The fee is small so that the cash lasts.
 func BenchmarkSMACross(b *testing.B) {
 	args := smaCross
@@ -222,7 +235,7 @@ func BenchmarkSMACross(b *testing.B) {
 	for _, n := range []int{100_000, 1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			// The walk is folded back on itself, since over millions of bars it would drift to any price.
-			walk := analysistest.Walk(1, 100_000)
+			walk := analysistest.Map(analysistest.Walk(1, 100_000), market.Instrument{Digits: 4}.Round)
 			var bars market.Bars
 			for i := range n {
 				next := walk.At(min(i%200_000, 199_999-i%200_000))
@@ -232,8 +245,13 @@ func BenchmarkSMACross(b *testing.B) {
 				next.Time = int64(i+1) * 60_000
 				bars.Append(next)
 			}
+			if *export != "" {
+				exportBars(b, bars)
+			}
 			for b.Loop() {
-				b.ReportMetric(float64(run(b, args, bars).ClosedTrades), "trades")
+				result := run(b, args, bars)
+				b.ReportMetric(float64(result.ClosedTrades), "trades")
+				b.ReportMetric(float64(result.FinalEquity), "equity")
 			}
 		})
 	}
