@@ -20,14 +20,14 @@ var update = flag.Bool("update", false, "rewrite docs/reference.md")
 type page struct{ strings.Builder }
 
 func (p *page) table(title, note string, columns ...string) {
-	fmt.Fprintf(p, "\n## %s\n\n%s\n\n| %s |\n|%s\n", title, note, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
+	fmt.Fprintf(&p.Builder, "\n## %s\n\n%s\n\n| %s |\n|%s\n", title, note, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
 }
 
 func (p *page) row(cells ...string) {
 	for i := range cells {
 		cells[i] = strings.ReplaceAll(cells[i], "|", ", ")
 	}
-	fmt.Fprintf(p, "| %s |\n", strings.Join(cells, " | "))
+	fmt.Fprintf(&p.Builder, "| %s |\n", strings.Join(cells, " | "))
 }
 
 func (p *page) settings(prefix string, value reflect.Value) {

@@ -140,7 +140,7 @@ func appendCountdown(text []byte, left time.Duration) []byte {
 	case left >= time.Hour:
 		count(left/time.Hour, "h ")
 		count(left/time.Minute%60, "m")
-	case left >= CountdownSeconds:
+	case left >= FineCountdown:
 		count(left/time.Minute, " min")
 	default:
 		text = time.Time{}.Add(left).AppendFormat(text, "04:05")
@@ -148,5 +148,5 @@ func appendCountdown(text []byte, left time.Duration) []byte {
 	return text
 }
 
-// CountdownSeconds is how long before the close the countdown starts to show seconds.
-const CountdownSeconds = 2 * time.Minute
+// FineCountdown is how long before the close the countdown starts to show seconds.
+const FineCountdown = 2 * time.Minute

@@ -47,7 +47,7 @@ func (n *Network) dialSocket(ctx context.Context, service, address string, heade
 	s := &Socket{service: service}
 	s.life, s.end = context.WithCancelCause(ctx)
 	dialer := websocket.Dialer{NetDialContext: n.dialFor(s.life), Proxy: n.proxy, HandshakeTimeout: 2 * connectTimeout}
-	conn, response, err := dialer.DialContext(ctx, address, header)
+	conn, response, err := dialer.DialContext(ctx, address, header) //nolint:bodyclose // the dialer has copied the body to memory
 	if err != nil {
 		s.Close()
 		if response != nil {

@@ -123,7 +123,7 @@ func (v *View) shownCountdown() time.Duration {
 		return 0
 	}
 	left := charts.UntilClose(v.scene, v.shell.Now())
-	if left < paint.CountdownSeconds {
+	if left < paint.FineCountdown {
 		return left.Truncate(time.Second)
 	}
 	return left.Truncate(time.Minute)

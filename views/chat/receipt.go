@@ -21,10 +21,10 @@ func (p *Panel) showFigure(figure trace.Figure, at fyne.Position) {
 	line := func(text string) *fyne.MenuItem { return &fyne.MenuItem{Label: text} }
 	source, known := p.chat.Source(figure)
 	var items []*fyne.MenuItem
-	switch {
-	case figure.Status == trace.NotFound:
+	switch figure.Status {
+	case trace.NotFound:
 		items = append(items, line(figure.Text+" is not in the data that the model was given"))
-	case figure.Status == trace.Derived:
+	case trace.Derived:
 		items = append(items, line("Worked out from traced figures: "+figure.Note))
 	default:
 		fact := strings.TrimSpace(figure.Field + " " + figure.Value)

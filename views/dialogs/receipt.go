@@ -48,7 +48,7 @@ func Receipt(sh *shell.Shell, chatID string, position int, turn *agent.Turn) {
 type sections struct{ strings.Builder }
 
 func (s *sections) add(heading, body string) {
-	fmt.Fprintf(s, "── %s\n%s\n\n", heading, Readable(body))
+	fmt.Fprintf(&s.Builder, "── %s\n%s\n\n", heading, Readable(body))
 }
 
 func (s *sections) addTurn(turn *agent.Turn) {

@@ -111,9 +111,10 @@ type Theme string
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	if t == "dark" {
+	switch t {
+	case "dark":
 		variant = theme.VariantDark
-	} else if t == "light" {
+	case "light":
 		variant = theme.VariantLight
 	}
 	if pair, ours := tones[name]; ours && variant == theme.VariantLight {
