@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
 )
 
 //go:embed migrations/*.sql
@@ -94,7 +94,12 @@ func newestFormat() int64 {
 	return number
 }
 
+// unreadable tells a damaged file from a full or read-only disk, where replacing the file would lose good data.
 func (s *Store) unreadable(cause error) error {
+	const corrupt, notADatabase = 11, 26 // SQLite's result codes
+	if fault, is := errors.AsType[*sqlite.Error](cause); is && fault.Code()&0xff != corrupt && fault.Code() != notADatabase {
+		return s.failed("open", cause)
+	}
 	return fmt.Errorf("cannot read %s (%w); restore it from a backup (wick restore FILE), or move it away to start afresh", s.path, cause)
 }
 

@@ -148,3 +148,12 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 		t.Errorf("got %q among %v", text, files)
 	}
 }
+
+func TestAFileThatCannotBeOpenedIsNotCalledDamaged(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.Mkdir(filepath.Join(folder, "wick.db"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Own(t.Context(), folder)
+	refused(t, err, "free space and permissions")
+}
