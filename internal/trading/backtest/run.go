@@ -178,7 +178,7 @@ func roughly(amount decimal.Decimal) float64 {
 // step runs the orders against bar i, and reports whether a position is left.
 func (r *run) step(i int, bar market.Bar) (held bool) {
 	r.book.Step(r.contract.Symbol, bar, bar.Time+1)
-	for _, event := range r.book.Drain().Events {
+	for _, event := range r.book.DrainEvents() {
 		switch fill := event.Fill; {
 		case fill == nil:
 		case fill.Side == engine.Buy:

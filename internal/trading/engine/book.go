@@ -177,7 +177,7 @@ func (b *Book) reserved() (total decimal.Decimal) {
 
 // opens returns how much of a trade would open a position or add to it.
 func (b *Book) opens(symbol market.Symbol, side Side, quantity decimal.Decimal) decimal.Decimal {
-	return quantity.Sub(b.Positions[symbol].closes(side, quantity))
+	return minus(quantity, b.Positions[symbol].closes(side, quantity))
 }
 
 // Find returns an open order.
@@ -239,6 +239,6 @@ func (b *Book) fillOf(o *Order, quantity, price decimal.Decimal, at time.Time, b
 	q := b.Quotes[o.Symbol]
 	return Fill{
 		At: at, Order: o.ID, Role: o.Role, Symbol: o.Symbol, Side: o.Side, Quantity: quantity, Price: price,
-		Currency: q.Currency, Rate: q.Rate, Fee: b.Costs.fee(quantity.Mul(price).Mul(q.Rate)), Basis: basis, Origin: o.Origin,
+		Currency: q.Currency, Rate: q.Rate, Fee: b.Costs.fee(times(quantity.Mul(price), q.Rate)), Basis: basis, Origin: o.Origin,
 	}
 }

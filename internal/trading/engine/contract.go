@@ -99,6 +99,10 @@ func (c Contract) units(amount, each decimal.Decimal) decimal.Decimal {
 	if !amount.IsPositive() || !each.IsPositive() {
 		return decimal.Zero
 	}
-	quantity, _ := amount.QuoRem(each, 18)
-	return c.Floor(quantity)
+	if c.Step.IsZero() {
+		quantity, _ := amount.QuoRem(each, 18)
+		return quantity
+	}
+	steps, _ := amount.QuoRem(times(each, c.Step), 0)
+	return times(steps, c.Step)
 }

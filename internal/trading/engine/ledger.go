@@ -119,26 +119,33 @@ func (l *Ledger) Post(event Event) {
 
 func (l *Ledger) trade(f *Fill) {
 	p, fee := l.Positions[f.Symbol], f.Fee
-	worth := func(quantity decimal.Decimal) decimal.Decimal { return f.Side.signed(quantity).Mul(f.Price) }
-	l.Cash = l.Cash.Sub(worth(f.Quantity).Mul(f.Rate)).Sub(fee)
-	l.Fees, l.Realised = l.Fees.Add(fee), l.Realised.Sub(fee)
+	change := f.Side.signed(f.Quantity)
+	whole := change.Mul(f.Price)
+	worth := func(quantity decimal.Decimal) decimal.Decimal {
+		if quantity.Equal(f.Quantity) {
+			return whole
+		}
+		return times(f.Side.signed(quantity), f.Price)
+	}
+	l.Cash = minus(l.Cash.Sub(times(whole, f.Rate)), fee)
+	l.Fees, l.Realised = plus(l.Fees, fee), minus(l.Realised, fee)
 
 	if f.Closed = p.closes(f.Side, f.Quantity); f.Closed.IsPositive() {
 		held := p.Quantity.Abs()
 		cost, entryFees, exitFee := share(p.Cost, f.Closed, held), share(p.EntryFees, f.Closed, held), share(fee, f.Closed, f.Quantity)
-		gross := worth(f.Closed).Mul(f.Rate).Neg().Sub(cost)
-		f.Profit, l.Realised, fee = gross.Sub(entryFees).Sub(exitFee), l.Realised.Add(gross), fee.Sub(exitFee)
-		p.Cost, p.QuoteCost, p.EntryFees = p.Cost.Sub(cost), p.QuoteCost.Sub(share(p.QuoteCost, f.Closed, held)), p.EntryFees.Sub(entryFees)
+		gross := times(worth(f.Closed), f.Rate).Add(cost).Neg()
+		f.Profit, l.Realised, fee = gross.Sub(entryFees).Sub(exitFee), l.Realised.Add(gross), minus(fee, exitFee)
+		p.Cost, p.QuoteCost, p.EntryFees = minus(p.Cost, cost), minus(p.QuoteCost, share(p.QuoteCost, f.Closed, held)), minus(p.EntryFees, entryFees)
 		if l.Closes++; f.Profit.IsPositive() {
 			l.Wins, l.Won = l.Wins+1, l.Won.Add(f.Profit)
 		} else {
 			l.Lost = l.Lost.Sub(f.Profit)
 		}
 	}
-	opened := worth(f.Quantity.Sub(f.Closed))
-	p.Cost, p.QuoteCost, p.EntryFees = p.Cost.Add(opened.Mul(f.Rate)), p.QuoteCost.Add(opened), p.EntryFees.Add(fee)
+	opened := worth(minus(f.Quantity, f.Closed))
+	p.Cost, p.QuoteCost, p.EntryFees = plus(p.Cost, times(opened, f.Rate)), plus(p.QuoteCost, opened), plus(p.EntryFees, fee)
 
-	if p.Quantity = p.Quantity.Add(f.Side.signed(f.Quantity)); p.Quantity.IsZero() {
+	if p.Quantity = plus(p.Quantity, change); p.Quantity.IsZero() {
 		delete(l.Positions, f.Symbol)
 		return
 	}
@@ -169,6 +176,9 @@ func (l *Ledger) Free() decimal.Decimal {
 
 // freeAfter returns what Free would be after a fill.
 func (l *Ledger) freeAfter(f Fill) decimal.Decimal {
+	if f.Side == Buy && !l.Positions[f.Symbol].Quantity.IsNegative() { // no short changes, so only the cash does
+		return l.Free().Sub(plus(times(f.Quantity.Mul(f.Price), f.Rate), f.Fee))
+	}
 	trial := *l
 	trial.Positions = maps.Clone(l.Positions)
 	trial.trade(&f)

@@ -177,7 +177,7 @@ func (b *Book) fill(o *Order, price decimal.Decimal, s span, atOpen bool) {
 		return
 	}
 	b.post(Event{Fill: &f})
-	o.Filled, o.Value, o.Fee = o.Quantity, o.Value.Add(f.Quantity.Mul(price)), o.Fee.Add(f.Fee)
+	o.Filled, o.Value, o.Fee = o.Quantity, plus(o.Value, f.Quantity.Mul(price)), plus(o.Fee, f.Fee)
 	b.move(o, Filled, "")
 	for _, partner := range b.partners(o) {
 		if partner.Remaining().LessThanOrEqual(f.Quantity) {

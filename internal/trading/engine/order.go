@@ -229,7 +229,7 @@ type Order struct {
 }
 
 // Remaining returns the quantity that has not been filled.
-func (o Order) Remaining() decimal.Decimal { return o.Quantity.Sub(o.Filled) }
+func (o Order) Remaining() decimal.Decimal { return minus(o.Quantity, o.Filled) }
 
 // IsExit reports whether the order can only reduce a position.
 func (o Order) IsExit() bool { return o.Role != Entry }

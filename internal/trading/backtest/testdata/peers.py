@@ -15,12 +15,12 @@ import vectorbt as vbt
 from backtesting import Backtest, Strategy
 from backtesting.lib import crossover
 
-CASH, FEE, ROUNDS = 1_000_000, 0.00001, 5
+CASH, FEE, ROUNDS = 1_000_000, 0.00001, 9
 
 
 def wick(path):
     command = ["go", "test", "./internal/trading/backtest", "-run", "^$", "-bench", "SMACross/^100000$"]
-    output = subprocess.check_output([*command, "-benchtime", "5x", "-export", path], text=True)
+    output = subprocess.check_output([*command, "-benchtime", "3x", "-export", path], text=True)
     found = {unit: float(value) for value, unit in re.findall(r"([\d.]+) (ns/op|trades|equity)", output)}
     return found["ns/op"] / 1e9, found["trades"], found["equity"]
 
