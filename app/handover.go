@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"wick/agent"
 	"wick/charts"
@@ -38,6 +36,6 @@ var Ask = NewRequest("ask", func(ctx context.Context, d *Desk, caller owner.Call
 
 func approverOf(caller owner.Caller) func(context.Context, tools.Tool, string) bool {
 	return func(ctx context.Context, tool tools.Tool, arguments string) bool {
-		return caller.Confirm(ctx, strings.TrimSpace(fmt.Sprintf("%s\nAllow %s %s?", tool.Warning(), tool.Name, arguments)))
+		return caller.Confirm(ctx, tool.Question(arguments))
 	}
 }

@@ -30,11 +30,15 @@ func (d *Desk) openTools() {
 	}
 }
 
-// toolsChanged tells the trader of a problem when it first appears.
+// toolsChanged tells the trader of a problem when it first appears, and takes that back once it is mended.
 func (d *Desk) toolsChanged(before, after *outside.Catalogue) {
-	known := before.AllProblems()
-	if fresh := slices.DeleteFunc(after.AllProblems(), func(problem string) bool { return slices.Contains(known, problem) }); len(fresh) > 0 {
-		d.Notify(Notice{Text: "In your tools, " + fresh[0], Failure: true})
+	const opening = "In your tools, "
+	known, problems := before.AllProblems(), after.AllProblems()
+	if shown := d.latest.Load(); shown != nil && strings.HasPrefix(shown.Text, opening) && !slices.Contains(problems, shown.Text[len(opening):]) {
+		d.Dismiss(shown)
+	}
+	if i := slices.IndexFunc(problems, func(problem string) bool { return !slices.Contains(known, problem) }); i >= 0 {
+		d.Notify(Notice{Text: opening + problems[i], Failure: true})
 	}
 	d.changed.raise()
 }

@@ -48,8 +48,21 @@ func (s *screen) tool(name, arguments string) {
 }
 
 // BenchmarkFirstFrame runs from the start of the process until the window shows candles.
-func BenchmarkFirstFrame(b *testing.B) {
-	s := newScreen(b, 1280, 720)
+func BenchmarkFirstFrame(b *testing.B) { firstFrames(b, newScreen(b, 1280, 720)) }
+
+// BenchmarkFirstFrameWithSlowServers is the same with ten MCP servers that never answer.
+func BenchmarkFirstFrameWithSlowServers(b *testing.B) {
+	s, settings := newScreen(b, 1280, 720), ""
+	for i := range 10 {
+		settings += fmt.Sprintf("[mcp_servers.slow%d]\ncommand = 'sleep'\nargs = ['60']\n", i)
+	}
+	if err := os.WriteFile(filepath.Join(s.home, "settings.toml"), []byte(settings), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	firstFrames(b, s)
+}
+
+func firstFrames(b *testing.B, s *screen) {
 	for b.Loop() {
 		process := s.start()
 		s.until("the candles", func() bool { return s.lastPriceRow() > 0 })

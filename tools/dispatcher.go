@@ -100,7 +100,10 @@ func (d *Dispatcher) Find(name string) (Tool, error) {
 	}
 	err := spelling.Unknown("tool", name, names)
 	if d.Outside != nil && len(d.Outside.Problems()) > 0 {
-		err = fmt.Errorf("there is no working tool %.60q; in your tools, %s", name, strings.Join(d.Outside.Problems(), "; "))
+		if spelling.Nearest(name, names) == "" { // the cause is more use than the whole list
+			err = fmt.Errorf("unknown tool %.60q", name)
+		}
+		err = fmt.Errorf("%w (some of your tools do not work: %s)", err, strings.Join(d.Outside.Problems(), "; "))
 	}
 	return Tool{}, err
 }

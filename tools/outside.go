@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Outside supplies the trader's own tools, which come and go while Wick runs.
@@ -56,6 +57,11 @@ func (t Tool) Warning() string {
 		return ""
 	}
 	return fmt.Sprintf("%s comes from %s. Wick's trading limits cannot see inside it, and it may use real keys and real money.", t.Name, t.Source)
+}
+
+// Question asks for a call's approval in plain text.
+func (t Tool) Question(arguments string) string {
+	return strings.TrimSpace(fmt.Sprintf("%s\nAllow %s %s?", t.Warning(), t.Name, arguments))
 }
 
 // All returns the built-in tools, then the outside ones. The caller must not change the list.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -33,10 +34,10 @@ func (p *Program) mcpCommand() *cobra.Command {
 			})
 			server.AddReceivingMiddleware(p.serveTools(cmd.Context()))
 			err := server.Run(cmd.Context(), &mcp.IOTransport{Reader: io.NopCloser(p.In), Writer: unclosed{p.Out}})
-			if errors.Is(err, io.EOF) {
+			if err == nil || errors.Is(err, io.EOF) {
 				return nil
 			}
-			return err
+			return fmt.Errorf("the MCP connection broke (%w); start wick mcp from an MCP client", err)
 		},
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
+	"wick/internal/secrets"
 	"wick/internal/transport"
 )
 
@@ -61,16 +62,19 @@ func (h *Hub) connect(life context.Context, r recipe) (*connection, error) {
 	if r.mistake != "" {
 		return nil, errors.New(r.mistake)
 	}
-	secrets := map[string]string{}
+	values := map[string]string{}
 	for _, name := range r.secrets {
-		var err error
-		if secrets[name], err = h.options.Secret(life, name, r.Host()); err != nil {
+		value, err := h.options.Secret(life, name, r.Host())
+		if errors.Is(err, secrets.ErrUnavailable) {
+			err = fmt.Errorf("it needs %s, and %w", name, err)
+		}
+		if values[name] = value; err != nil {
 			return nil, err
 		}
 	}
-	c := &connection{mask: newMask(secrets)}
+	c := &connection{mask: newMask(values)}
 	c.life, c.hangUp = context.WithCancel(life)
-	way, err := h.transportFor(c, r, secrets)
+	way, err := h.transportFor(c, r, values)
 	if err != nil {
 		c.hangUp()
 		return nil, err
@@ -94,13 +98,13 @@ func (h *Hub) connect(life context.Context, r recipe) (*connection, error) {
 	return c, nil
 }
 
-func (h *Hub) transportFor(c *connection, r recipe, secrets map[string]string) (mcp.Transport, error) {
+func (h *Hub) transportFor(c *connection, r recipe, values map[string]string) (mcp.Transport, error) {
 	server := r.Server
 	if r.python {
 		server.Env = maps.Clone(server.Env)
-		maps.Copy(server.Env, secrets)
+		maps.Copy(server.Env, values)
 	} else {
-		server = server.filled(secrets)
+		server = server.filled(values)
 	}
 	client := &http.Client{
 		Transport:     sender{h.options.Network, server.Headers},
@@ -128,7 +132,7 @@ func (h *Hub) run(c *connection, r recipe, server Server) (mcp.Transport, error)
 	allowance := rate.NewLimiter(10, 500) // a tool that prints in a loop must not fill the disk
 	log := func(line string) {
 		if allowance.Allow() {
-			line = clip(c.mask.Replace(line), 2000)
+			line = clip(c.mask.text(line), 2000)
 			c.lastLine.Store(&line)
 			slog.Info("tool output", "source", r.name, "line", line)
 		}

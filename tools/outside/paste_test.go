@@ -53,8 +53,15 @@ func TestAMaskedResultIsJSONWithoutTheSecret(t *testing.T) {
 		inner, _ := json.Marshal(secret)
 		value := map[string]any{secret: []any{around + secret + around, string(inner)}}
 		masked, err := json.Marshal(newMask(map[string]string{"KEY": secret, "PART": secret[:3]}).value(value))
-		if err != nil || strings.Count(string(masked), "[KEY]") != 3 {
+		var decoded map[string][]string
+		if err != nil || json.Unmarshal(masked, &decoded) != nil || len(decoded["[KEY]"]) != 2 {
 			t.Fatalf("%s, %v", masked, err)
+		}
+		for _, text := range decoded["[KEY]"] {
+			// Lower-case letters and digits come only from the secret.
+			if !strings.Contains(text, "[KEY]") || strings.ContainsAny(text, "abcdefghijklmnopqrstuvwxyz0123456789é<") {
+				t.Fatalf("%s", masked)
+			}
 		}
 	})
 }

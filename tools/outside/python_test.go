@@ -105,6 +105,25 @@ func TestFilesReloadAsTheyAreReallySaved(t *testing.T) {
 	contains(t, call(t, desk, "value", ""), "unknown tool")
 }
 
+func TestAReloadLetsACallUnderWayFinish(t *testing.T) {
+	desk := apptest.Open(t).UsePython()
+	desk.Write("tools/slow.py", function("version", `{"v": 1}`)+`import asyncio
+async def slow() -> dict:
+    'Waits for a file.'
+    open("begun", "w").close()
+    while not os.path.exists("finish"):
+        await asyncio.sleep(0.01)
+    return {"finished": True}`)
+	result := make(chan string)
+	go func() { result <- call(t, desk, "slow", "") }()
+	eventually(t, "the call", func() bool { _, err := os.Stat(filepath.Join(desk.ToolsFolder(), "begun")); return err == nil })
+	apptest.Equal(t, "beside it", call(t, desk, "version", ""), `{"v":1}`)
+	desk.Write("tools/slow.py", function("version", `{"v": 2}`))
+	apptest.Equal(t, "reloaded", call(t, desk, "version", ""), `{"v":2}`)
+	desk.Write("tools/finish", "")
+	apptest.Equal(t, "the old call", <-result, `{"finished":true}`)
+}
+
 func TestAToolGetsItsOwnSecretsAloneAndTheyNeverComeBack(t *testing.T) {
 	desk := apptest.Open(t).UsePython()
 	const secret = `s3cr3t "+/value`
@@ -120,6 +139,7 @@ func TestAToolGetsItsOwnSecretsAloneAndTheyNeverComeBack(t *testing.T) {
 	must(t, desk.Secrets.Set(t.Context(), "MY_KEY", "", secret))
 	desk.Outside.Reload()
 	result := call(t, desk, "environment", "") + call(t, desk, "leak", "")
+	apptest.Equal(t, "the notice", desk.Notice(), nil)
 	contains(t, result, `"MY_KEY":"[MY_KEY]"`, `"[MY_KEY]":["[MY_KEY]"]`, `"LIMIT":"5"`, "ValueError")
 	desk.Restart() // so that all of its output has been logged
 	lacks(t, result+read(t, desk.LogPath()), "s3cr3t", "987654321", apptest.Key, "WICK_HOME")

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -93,9 +94,14 @@ func TestServersAtAnAddress(t *testing.T) {
 	serve := func(*http.Request) *mcp.Server { return newServer() }
 	for path, handler := range map[string]http.Handler{"/mcp": mcp.NewStreamableHTTPHandler(serve, nil), "/sse": mcp.NewSSEHandler(serve, nil)} {
 		t.Run(path, func(t *testing.T) {
+			var down atomic.Bool
 			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.Header.Get("Authorization") != "Bearer "+token {
 					w.WriteHeader(http.StatusUnauthorized)
+					return
+				}
+				if down.Load() {
+					w.WriteHeader(http.StatusBadGateway)
 					return
 				}
 				handler.ServeHTTP(w, r)
@@ -106,7 +112,10 @@ func TestServersAtAnAddress(t *testing.T) {
 			must(t, err)
 			contains(t, problems(t, desk), "keyless: ", "answered 401 Unauthorized; give it a valid key")
 			apptest.Equal(t, "result", call(t, desk, "say_back", `{"word":"`+token+`","maybe":""}`), `{"maybe":"","word":"[MCP_WEB_AUTHORIZATION]"}`)
-			contains(t, call(t, desk, "refuse", ""), "not today")
+			apptest.Equal(t, "a refusal", call(t, desk, "refuse", ""), `{"error":"not today"}`)
+			down.Store(true)
+			contains(t, call(t, desk, "whoami", ""), "Bad Gateway", "may have acted")
+			down.Store(false)
 			contains(t, call(t, desk, "whoami", ""), "I am")
 
 			// The key is bound to the host that it was pasted for.

@@ -127,7 +127,7 @@ func (c *connection) list(ctx context.Context, r recipe) (functions []function, 
 				problems = append(problems, c.mask.brief(fmt.Sprintf("%s is left out, as its schema cannot be read: %v", tool.Name, err)))
 				continue
 			}
-			functions = append(functions, function{tool.Name, clip(c.mask.Replace(tool.Description), 2000), arguments, slices.Contains(r.ReadOnly, tool.Name)})
+			functions = append(functions, function{tool.Name, clip(c.mask.text(tool.Description), 2000), arguments, slices.Contains(r.ReadOnly, tool.Name)})
 		}
 		if params.Cursor = page.NextCursor; params.Cursor == "" {
 			break
@@ -201,7 +201,7 @@ func (h *Hub) call(ctx context.Context, sourceName string, f function, arguments
 			h.checkHung(a)
 		}
 		return nil, ctx.Err()
-	case refused && a.conn.child != nil && a.conn.life.Err() == nil:
+	case refused && (refusal.Code > -32000 || refusal.Code < -32099): // the SDK uses that range for failures of the connection
 		return nil, errors.New(a.conn.mask.brief(refusal.Message))
 	}
 	defer a.conn.hangUp()

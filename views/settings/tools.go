@@ -107,7 +107,8 @@ func (s *sheet) toolRow(tool tools.Tool, rebuild func()) fyne.CanvasObject {
 	}
 	row := kit.Row(10, kit.Grow(about))
 	if !tool.UsesAccount || tool.Kind != tools.Write { // an order is tried on the ticket
-		row.Add(kit.NewButton(kit.Inline, "Try", func() { s.try(tool, rebuild) }))
+		row.Add(kit.NewButton(kit.Filled, "Try", func() { s.try(tool, rebuild) }))
+		row.Add(kit.Divider())
 	}
 	row.Add(choice)
 	return row
