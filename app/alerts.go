@@ -23,12 +23,12 @@ const maxAwake = 3
 // waking holds the agents that alerts have woken.
 type waking struct {
 	// awake maps an alert's number to the function that stops its agent.
-	awake sync.Map
-	turns chan struct{}
+	awake     sync.Map
+	wakeTurns chan struct{}
 }
 
 func (d *Desk) openAlerts() {
-	d.waking.turns = make(chan struct{}, maxAwake)
+	d.wakeTurns = make(chan struct{}, maxAwake)
 	d.Alerts = alerts.New(alerts.Options{
 		DB: d.store.DB(), Now: d.clock, Workspace: d.Workspace, OnChange: d.changed.raise,
 		OnError: func(err error) { d.Notify(Notice{Text: err.Error(), Failure: true}) },
@@ -96,8 +96,8 @@ var errStopped = errors.New("it was stopped")
 
 func (d *Desk) askAbout(ctx context.Context, report alerts.Report) (chat string, err error) {
 	select {
-	case d.waking.turns <- struct{}{}:
-		defer func() { <-d.waking.turns }()
+	case d.wakeTurns <- struct{}{}:
+		defer func() { <-d.wakeTurns }()
 	case <-ctx.Done():
 		return "", errStopped
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"wick/agent"
 	"wick/agent/llm/llmtest"
 	"wick/app"
 	"wick/app/apptest"
@@ -85,6 +86,17 @@ func TestAWokenAgentHasItsOwnChatAndCannotTradeUnasked(t *testing.T) {
 	if account := d.Account(); len(d.Session.Chat().Turns) > 0 || account.Halted || len(account.Positions)+len(account.Orders) > 0 {
 		t.Error("the open chat or the account was touched")
 	}
+}
+
+func TestAWokenAgentsOrderWaitsOnACardUntilHalt(t *testing.T) {
+	d := apptest.OpenWith(t, agent.SessionOptions{Attended: true})
+	d.Run("add_alert", wakeAtOnce)
+	d.Model.Reply(llmtest.Calls("", llmtest.Call{ID: "1", Name: "place_order", Arguments: `{"symbol": "demo:BETA", "side": "buy", "amount": 1}`}), llmtest.Hang(""))
+	d.Follow()
+	markettest.Eventually(t, "the card", func() bool { return len(d.Account().Cards) == 1 })
+	d.Run("halt", "{}")
+	apptest.Contains(t, awaitReport(t, d, concluded).Outcome, "stopped")
+	apptest.Equal(t, "positions", len(d.Account().Positions), 0)
 }
 
 func TestHaltAndTheDailyCapKeepAnAgentAsleep(t *testing.T) {

@@ -96,6 +96,9 @@ func (s *Service) edit(ctx context.Context, sc *scope.Scope, args EditArgs) (com
 	if alert.Number = old.Number; alert.Drawing == old.Drawing {
 		alert.Log = old.Log // the chart may be showing something else by now
 	}
+	if old.Wake.Instruction != "" {
+		alert.Wake.Account = old.Wake.Account // moving a line must not hand its agent another account
+	}
 	return s.apply(ctx, sc, "Changed the alert: "+alert.Title(), []Alert{alert})
 }
 
