@@ -108,7 +108,7 @@ func (a *answering) converse(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.model, a.rounds, a.session = cmp.Or(agent.Model, settings.MainModel()), cmp.Or(agent.Rounds, settings.Rounds)+a.toolRounds(), a.chat.ID
+	a.model, a.rounds, a.session = cmp.Or(agent.Model, settings.MainModel()), cmp.Or(a.rounds, agent.Rounds, settings.Rounds)+a.toolRounds(), a.chat.ID
 	a.scope.Agent = agent.Name
 
 	for budget, blind := settings.historyBudget(), false; ; {

@@ -19,6 +19,8 @@ type Job struct {
 	Assistant *Assistant
 	Scope     *scope.Scope
 	Agent     string
+	// Rounds, unless it is 0, replaces the agent's limit on rounds of tool calls.
+	Rounds int
 	// Tools names tools that are offered besides the agent's own, and Extra holds some that only this job has.
 	Tools []string
 	Extra []tools.Tool
@@ -27,6 +29,8 @@ type Job struct {
 	// Mandate holds the job's orders to its terms. Approve is asked about what that does not cover; nil denies.
 	Mandate *trading.Mandate
 	Approve func(ctx context.Context, tool tools.Tool, arguments string) bool
+	// Terminal means that Approve asks on a command line, which then answers paper cards even if a window is open.
+	Terminal bool
 	// OnCall, which may be nil, is told of each tool call when it has ended.
 	OnCall func(Call)
 	Purse
@@ -60,7 +64,7 @@ func (j *Job) Ask(ctx context.Context, message, data string) (*Turn, error) {
 		turn.Text += "\n\n" + data
 	}
 	j.Scope.Turn = len(j.Record.Turns)
-	work := &answering{Assistant: assistant, chat: Chat{Turns: j.Record.Turns}, scope: j.Scope, approve: j.Approve, mandate: j.Mandate, granted: slices.Clone(j.Tools)}
+	work := &answering{Assistant: assistant, chat: Chat{Turns: j.Record.Turns}, scope: j.Scope, approve: j.Approve, terminal: j.Terminal, mandate: j.Mandate, granted: slices.Clone(j.Tools)}
 	for _, tool := range j.Extra {
 		work.granted = append(work.granted, tool.Name)
 	}
@@ -70,7 +74,7 @@ func (j *Job) Ask(ctx context.Context, message, data string) (*Turn, error) {
 			j.OnCall(calls[told])
 		}
 	}
-	work.loop = loop{models: assistant.Models, tally: &meter{}, turn: turn, publish: tell}
+	work.loop = loop{models: assistant.Models, tally: &meter{}, rounds: j.Rounds, turn: turn, publish: tell}
 	j.Record.Turns = append(j.Record.Turns, turn)
 	work.answer(ctx)
 	return turn, nil

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,11 +27,8 @@ func (d *Desk) CycleFolder() cycle.Folder { return cycle.Folder(filepath.Join(d.
 func (d *Desk) openCycles() {
 	d.Cycles = cycle.New(cycle.Options{
 		Journal: cycle.Journal{DB: d.store.DB()}, Assistant: d.Assistant, Scope: d.Scope, Definitions: d.CycleFolder().All, Feed: d.Feed, Alerts: d.Alerts,
-		Halted: func() bool { return d.Account().Halted },
-		Secret: func(ctx context.Context, name string) error {
-			_, err := d.providerKey(ctx, name)
-			return err
-		},
+		Halted:   func() bool { return d.Account().Halted },
+		Secret:   d.findSecret,
 		OnChange: d.changed.raise,
 		OnEntry: func(entry cycle.Entry) {
 			if tail := d.tail.Load(); tail != nil {
@@ -42,6 +40,19 @@ func (d *Desk) openCycles() {
 		},
 	})
 	d.Commands.Add(d.Cycles.Commands()...)
+}
+
+func (d *Desk) findSecret(ctx context.Context, name string) error {
+	_, err := d.providerKey(ctx, name)
+	return err
+}
+
+// checkCycles reads each cycle's file and looks for its secrets.
+func (d *Desk) checkCycles(ctx context.Context) (findings []Finding) {
+	for _, definition := range d.CycleFolder().All() {
+		findings = append(findings, outcome("Cycle "+definition.Name, "wakes on "+definition.Wakes(), cmp.Or(definition.Err, definition.CheckSecrets(ctx, d.findSecret))))
+	}
+	return findings
 }
 
 // CycleLine is a cycle as the command line lists it.

@@ -68,7 +68,7 @@ func Examine(ctx context.Context, options Options, report func(Finding)) error {
 	var results []func() []Finding
 	for _, check := range []func(context.Context) []Finding{
 		d.checkFolders, d.checkKeyring, d.checkModels,
-		venue("Binance", string(LiveSymbol)), venue("Coinbase", "coinbase:BTC/USD"), venue("Yahoo", "yahoo:AAPL"), d.checkKeyedServices, d.checkPython, d.checkOutside,
+		venue("Binance", string(LiveSymbol)), venue("Coinbase", "coinbase:BTC/USD"), venue("Yahoo", "yahoo:AAPL"), d.checkKeyedServices, d.checkPython, d.checkOutside, d.checkCycles,
 	} {
 		result := sync.OnceValue(func() []Finding { return check(limited) })
 		results = append(results, result)

@@ -42,6 +42,7 @@ type Definition struct {
 	Tools       []string        `toml:"tools"`
 	Secrets     []string        `toml:"secrets"`
 	Budget      Amount          `toml:"daily_budget_usd"`
+	Rounds      int             `toml:"rounds"`
 	Approval    bool            `toml:"approval"`
 	Notify      bool            `toml:"notify"`
 	Trigger     Trigger         `toml:"trigger"`
@@ -64,7 +65,7 @@ type Rebalance struct {
 	MaxWeight Amount `toml:"max_weight"`
 }
 
-var keys = strings.Fields(`agent instruction symbols interval account tools secrets daily_budget_usd approval notify trigger limits rebalance
+var keys = strings.Fields(`agent instruction symbols interval account tools secrets daily_budget_usd rounds approval notify trigger limits rebalance
 	trigger.schedule trigger.time_zone trigger.trading_days trigger.bar_close trigger.rule trigger.alert rebalance.max_weight
 	limits.order_value limits.position_size limits.daily_loss limits.open_positions limits.orders_per_hour limits.require_stop`)
 
@@ -98,7 +99,7 @@ var (
 
 // Parse reads a cycle's text. A mistake in it is in Err, with its line.
 func Parse(name, text string) Definition {
-	d := Definition{Name: name, Source: text, Agent: "Trader", Interval: market.Hour, Account: trading.DefaultAccount, Budget: Amount{decimal.NewFromInt(1)}, Approval: true}
+	d := Definition{Name: name, Source: text, Agent: "Trader", Interval: market.Hour, Account: trading.DefaultAccount, Budget: Amount{decimal.NewFromInt(1)}, Rounds: 10, Approval: true}
 	d.fail(d.read())
 	return d
 }
@@ -116,7 +117,8 @@ func (d *Definition) read() error {
 	} else if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	for _, key := range found.Undecoded() {
+	if unknown := found.Undecoded(); len(unknown) > 0 {
+		key := unknown[0]
 		last := key[len(key)-1]
 		if len(key) > 1 && slices.Contains(keys, last) {
 			return wrong(last, "%s belongs above the first [section]; move it up", last)
@@ -139,6 +141,8 @@ func (d *Definition) check() error {
 		return wrong("symbols", `give 1 to %d symbols, as in symbols = ["binance:BTC/USDT"]`, MaxSymbols)
 	case strings.TrimSpace(d.Account) == "":
 		return wrong("account", "the account is empty; name one, such as %s", trading.DefaultAccount)
+	case d.Rounds < 1 || d.Rounds > agent.MaxRounds:
+		return wrong("rounds", "rounds runs from 1 to %d", agent.MaxRounds)
 	case !d.Budget.IsPositive():
 		return wrong("daily_budget_usd", "the budget must be above zero; to stop the cycle, pause it")
 	case d.Limits.PositionSize.GreaterThan(hundred):

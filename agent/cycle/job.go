@@ -12,6 +12,7 @@ import (
 	"wick/charts"
 	"wick/internal/market"
 	"wick/internal/scope"
+	"wick/internal/trading"
 	"wick/tools"
 )
 
@@ -34,21 +35,25 @@ func (r *run) newJob(ctx context.Context) (*agent.Job, error) {
 	}
 	sc.Symbol, sc.Zone, r.receipt.Symbol = instrument.Symbol, d.Trigger.zone, instrument.Symbol
 
+	mandate := d.mandate(r.receipt.Run)
+	mandate.Symbols = r.resolved(ctx, sc)
+
 	// The run gets a chart of its own with the trader's drawings, whatever the window shows meanwhile.
-	assistant, workspace := *r.Assistant, charts.NewState(sc.Symbol, r.resolved(ctx, sc)...)
+	assistant, workspace := *r.Assistant, charts.NewState(sc.Symbol, mandate.Symbols...)
 	chart := workspace.Charts[0]
 	chart.Interval = sc.Interval
 	workspace.Charts[0], workspace.Drawings = chart, r.Assistant.Workspace.Snapshot().Drawings
 	assistant.Workspace = charts.NewWorkspace(workspace, func() {})
 	return &agent.Job{
-		Assistant: &assistant, Scope: sc, Agent: d.Agent, Tools: d.Tools, Mandate: d.mandate(r.receipt.Run),
-		Withheld: r.withholds, Approve: r.approve, OnCall: r.onCall,
+		Assistant: &assistant, Scope: sc, Agent: d.Agent, Rounds: d.Rounds, Tools: d.Tools, Mandate: mandate,
+		Withheld: r.withholds, Approve: r.approve, Terminal: r.attendant.Confirm != nil, OnCall: r.onCall,
 		Purse: agent.Purse{Allowance: r.allowance, OnExchange: r.onExchange, Tape: r.Tape},
 	}, nil
 }
 
-// resolved returns the cycle's symbols that can be looked up, which are its watchlist.
-func (r *run) resolved(ctx context.Context, sc *scope.Scope) (symbols []market.Symbol) {
+// resolved returns the cycle's symbols that can be looked up, which are its watchlist and all that it may trade.
+func (r *run) resolved(ctx context.Context, sc *scope.Scope) []market.Symbol {
+	symbols := []market.Symbol{} // never nil, which would allow any
 	for _, typed := range r.definition.Symbols {
 		if instrument, err := sc.Market.Resolve(ctx, typed); err == nil && !slices.Contains(symbols, instrument.Symbol) {
 			symbols = append(symbols, instrument.Symbol)
@@ -64,7 +69,7 @@ func (r *run) withholds(tool tools.Tool) bool {
 
 // approve covers what is not a card in the window.
 func (r *run) approve(ctx context.Context, tool tools.Tool, arguments string) bool {
-	return r.attendant.Confirm != nil && r.attendant.Confirm(ctx, fmt.Sprintf("Allow %s %s?", tool.Name, arguments))
+	return r.attendant.Confirm != nil && r.attendant.Confirm(ctx, tool.Question(arguments))
 }
 
 // allowance keeps back the cost of today's dearest call, in case the model is dearer than the prices in the settings.
@@ -87,6 +92,17 @@ func (r *run) onExchange(exchange agent.Exchange) {
 	r.note(Model, text, exchange.Cost.USD)
 }
 
+// repeats reports whether a call only led to an order that the run had already placed.
+func (r *run) repeats(call agent.Call) bool {
+	card := call.Card
+	if card == nil || card.Result == nil || card.Verb != trading.Place && card.Verb != trading.Close {
+		return false
+	}
+	repeated := slices.Contains(r.placed, card.Result.ID)
+	r.placed = append(r.placed, card.Result.ID)
+	return repeated
+}
+
 func (r *run) onCall(call agent.Call) {
 	tool, _ := r.Assistant.Tools.Find(call.Name) // an unknown one has failed
 	writes := tool.Kind == tools.Write
@@ -95,6 +111,8 @@ func (r *run) onCall(call agent.Call) {
 		r.note(Refusal, call.Name+": "+call.Summary, decimal.Zero)
 	case call.Failed:
 		r.note(Failure, call.Name+": "+call.Summary, decimal.Zero)
+	case r.repeats(call):
+		r.note(Call, call.Name+": the same order was asked for again, and not placed again", decimal.Zero)
 	case writes && tool.UsesAccount:
 		r.note(Order, call.Summary, decimal.Zero)
 	default:

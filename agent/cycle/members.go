@@ -47,7 +47,7 @@ func (s Status) State(zone *time.Location) string {
 	case s.Problem != "":
 		return "off: " + s.Problem
 	case s.Proposal != nil && s.Proposal.Approval == "":
-		return fmt.Sprintf("the rebalance of run %d waits for approval", s.Proposal.Run)
+		return fmt.Sprintf("run %d waits for approval", s.Proposal.Run)
 	case s.Working:
 		return "working"
 	case s.Proposal != nil:
@@ -90,7 +90,7 @@ func (s *Service) publish() {
 		} else {
 			status.Next = m.Trigger.Next(m.Since)
 		}
-		if m.unwatched != nil {
+		if status.Unwatched = m.silent; m.unwatched != nil {
 			status.Unwatched = m.unwatched.Error()
 		}
 		status.SpentToday, _, _ = s.Journal.spent(m.Name, m.Midnight(s.now())) // a run reports the failure
@@ -146,14 +146,15 @@ func (s *Service) Reload(ctx context.Context) {
 		s.started = true
 		s.report(s.Journal.endInterrupted(s.now()))
 	}
-	troubles := make([]error, len(all))
+	troubles, silences := make([]error, len(all)), make([]string, len(all))
 	for i := range all {
 		all[i].CheckNames(ctx, s.Assistant)
+		silences[i] = s.silenced(ctx, all[i])
 		// The keyring is asked again only for a cycle that has changed or cannot run.
 		if !slices.ContainsFunc(before, func(old Status) bool {
 			return old.Name == all[i].Name && old.Source == all[i].Source && old.Problem == ""
 		}) {
-			troubles[i] = s.checkSecrets(ctx, all[i])
+			troubles[i] = all[i].CheckSecrets(ctx, s.Secret)
 		}
 	}
 	if ctx.Err() != nil {
@@ -164,6 +165,7 @@ func (s *Service) Reload(ctx context.Context) {
 	var members []*member
 	for i, definition := range all {
 		members = append(members, s.admit(definition, troubles[i]))
+		members[i].silent = silences[i]
 	}
 	for _, m := range s.members {
 		if !slices.Contains(members, m) {
@@ -197,14 +199,15 @@ func (s *Service) admit(definition Definition, trouble error) *member {
 	return m
 }
 
-func (s *Service) checkSecrets(ctx context.Context, d Definition) error {
-	if s.Secret == nil || d.Err != nil {
+// CheckSecrets names every required secret that find fails on. Find may be nil.
+func (d Definition) CheckSecrets(ctx context.Context, find func(context.Context, string) error) error {
+	if find == nil || d.Err != nil {
 		return nil
 	}
 	var missing []string
 	var cause error
 	for _, name := range d.Secrets {
-		if err := s.Secret(ctx, name); err != nil {
+		if err := find(ctx, name); err != nil {
 			missing, cause = append(missing, name), cmp.Or(cause, err)
 		}
 	}

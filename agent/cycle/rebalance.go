@@ -17,7 +17,7 @@ import (
 
 // rebalance has the main model submit weights and the cheap one review them, twice at most.
 func (r *run) rebalance(ctx context.Context) (string, error) {
-	symbols := r.resolved(ctx, r.job.Scope)
+	symbols := r.job.Mandate.Symbols
 	if len(symbols) < len(r.definition.Symbols) {
 		return "", fmt.Errorf("of its symbols only %v could be looked up, each once; check the others", symbols)
 	}

@@ -33,6 +33,8 @@ type run struct {
 	attendant  Attendant
 	receipt    Receipt
 	job        *agent.Job
+	// placed holds the ids of its orders.
+	placed []string
 }
 
 // Fire starts a cycle's run for an event, unless the event has had one. It returns once the event is on record.
@@ -165,7 +167,7 @@ func (r *run) work(ctx context.Context) (answer string, err error) {
 	if r.Halted() {
 		return "", ErrHalted
 	}
-	if err := cmp.Or(ctx.Err(), r.checkSecrets(ctx, r.definition)); err != nil {
+	if err := cmp.Or(ctx.Err(), r.definition.CheckSecrets(ctx, r.Secret)); err != nil {
 		return "", err
 	}
 	if r.job, err = r.newJob(ctx); err != nil {

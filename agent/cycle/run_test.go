@@ -22,14 +22,14 @@ func TestARunIsLoggedWithItsLimitsAndItsReceipt(t *testing.T) {
 	desk.Run("set_symbol", `{"symbol":"demo:GAMMA"}`)
 	desk.Model.Reply(
 		llmtest.Calls("", llmtest.Call{Name: "get_ticker", Arguments: "{}"}, llmtest.Call{Name: "get_klines", Arguments: `{"limit":-1}`}, llmtest.Call{Name: "draw_on_chart", Arguments: "{}"}),
-		buy("ALPHA", "1", ""), buy("ALPHA", "1", `,"stop_loss":"1"`), buy("ALPHA", "1", `,"stop_loss":"1"`), buy("demo:BETA", "1", `,"stop_loss":"1"`), llmtest.Text("Bought one."))
+		buy("ALPHA", "1", ""), buy("ALPHA", "1", `,"stop_loss":"1"`), buy("ALPHA", "1", `,"stop_loss":"1"`), buy("demo:BETA", "1", `,"stop_loss":"1"`), buy("demo:GAMMA", "0.1", `,"stop_loss":"1"`), llmtest.Text("Bought one."))
 	desk.Advance(30 * time.Minute)
 	tick(t, desk)
 	contains(t, logOf(t, desk), "woke: it was scheduled for 2026-05-14 13:00 UTC", "call: get_ticker: Read the price of ALPHA", "failure: get_klines: limit runs",
-		"draw_on_chart cannot be used here", "refusal: place_order: refused by the compulsory stop limit", "order: ", "refused by the open positions limit", "fill: entry: buy 1 ALPHA", "answer: Bought one.")
+		"draw_on_chart cannot be used here", "refusal: place_order: refused by the compulsory stop limit", "order: ", "refused by the open positions limit", "GAMMA is not one of this cycle's symbols", "fill: entry: buy 1 ALPHA", "answer: Bought one.")
 	lacks(t, offered(desk.Model.Requests()[0]), "draw_on_chart")
 	apptest.Equal(t, "orders, though one was asked for twice", len(trades(t, desk)), 1)
-	apptest.Equal(t, "spent", status(desk).Spending(), "$0.0060 of $1.00")
+	apptest.Equal(t, "spent", status(desk).Spending(), "$0.0070 of $1.00")
 	apptest.Equal(t, "the account's own limit", desk.Account().Limits.RequireStop, false)
 
 	desk.Restart()
@@ -37,15 +37,15 @@ func TestARunIsLoggedWithItsLimitsAndItsReceipt(t *testing.T) {
 	receipt, err := desk.Cycles.Journal.Receipt(run)
 	must(t, err)
 	contains(t, receipt.Turns[0].Calls()[0].Result, `"symbol":"demo:ALPHA"`)
-	apptest.Equal(t, "the last request", string(receipt.Requests[5]), string(desk.LastRequest().Body))
+	apptest.Equal(t, "the last request", string(receipt.Requests[6]), string(desk.LastRequest().Body))
 	lacks(t, string(receipt.Requests[5]), apptest.Key)
 
-	desk.Model.Reply(llmtest.Text("I would wait.").Times(6))
+	desk.Model.Reply(llmtest.Text("I would wait.").Times(7))
 	retold, err := desk.Assistant.Retell(t.Context(), "other/model", receipt.Requests)
 	must(t, err)
-	contains(t, retold, "Request 6 of 6", "I would wait.")
-	for i, first := range desk.Model.Requests()[:6] {
-		apptest.Equal(t, "the retold request", string(desk.Model.Requests()[6+i].Body), strings.Replace(string(first.Body), first.Model, "other/model", 1))
+	contains(t, retold, "Request 7 of 7", "I would wait.")
+	for i, first := range desk.Model.Requests()[:7] {
+		apptest.Equal(t, "the retold request", string(desk.Model.Requests()[7+i].Body), strings.Replace(string(first.Body), first.Model, "other/model", 1))
 	}
 }
 
@@ -186,6 +186,6 @@ func TestTheMarketWakesACycle(t *testing.T) {
 	}
 	apptest.Equal(t, "wakings of a rule that stays true", count("rule", cycle.Woke), 1)
 	apptest.Equal(t, "wakings of a rule that is never true", count("never", cycle.Woke), 0)
-	apptest.Equal(t, "complaints of a missing alert", count("lost", cycle.Failure), 1)
+	contains(t, desk.Cycles.Snapshot().Cycles[2].State(time.UTC), "not watching", "a7")
 	contains(t, logOf(t, desk), "woke: ALPHA closes a 1m bar", "woke: BETA meets close > 0")
 }

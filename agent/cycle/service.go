@@ -73,7 +73,9 @@ type member struct {
 	trouble error
 	// unwatched is why the market cannot be watched for it yet.
 	unwatched error
-	unwatch   context.CancelFunc
+	// silent is why its alert cannot fire, or "".
+	silent  string
+	unwatch context.CancelFunc
 	// turn is held by the run, or the rebalance, that is under way. Busy has the symbols whose events run or wait for it.
 	turn chan struct{}
 	busy map[market.Symbol]bool

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"wick/internal/alerts"
@@ -54,10 +55,6 @@ func (s *Service) keepWatch(ctx context.Context, name string) {
 	ctx, m.unwatch = context.WithCancel(ctx)
 	s.mu.Unlock()
 	triggers, err := definition.Watched(ctx, s.Scope().Market)
-	var alert alerts.Alert
-	if id := definition.Trigger.Alert; id != "" && err == nil {
-		alert, err = s.Alerts.Find(ctx, id)
-	}
 	if s.troubled(ctx, name, err); err != nil {
 		_ = s.change(name, func(m *member) { m.stopWatching() }) // the cycle may have been deleted meanwhile
 		return
@@ -65,13 +62,27 @@ func (s *Service) keepWatch(ctx context.Context, name string) {
 	for _, trigger := range triggers {
 		s.watching.Go(func() { s.follow(ctx, name, trigger) })
 	}
-	if alert.Number != 0 {
+	if id := definition.Trigger.Alert; id != "" {
 		context.AfterFunc(ctx, s.Alerts.Subscribe(func(report alerts.Report) {
-			if report.Alert.Number == alert.Number {
+			if strings.EqualFold(report.Alert.ID(), id) {
 				go s.hit(name, report.Alert.Trigger, report.Hit, report.Alert.Condition)
 			}
 		}))
 	}
+}
+
+// silenced says why a cycle's alert cannot fire, or is "".
+func (s *Service) silenced(ctx context.Context, d Definition) string {
+	if d.Trigger.Alert == "" || d.Err != nil || s.Alerts == nil {
+		return ""
+	}
+	switch alert, err := s.Alerts.Find(ctx, d.Trigger.Alert); {
+	case err != nil:
+		return err.Error()
+	case alert.State != alerts.Active:
+		return fmt.Sprintf("alert %s is %s; start it again in the Alerts tab, and have it repeat", alert.ID(), alert.State)
+	}
+	return ""
 }
 
 // follow carries on where the last hit left off, so that a rule which held before a restart does not fire again.

@@ -18,8 +18,8 @@ import (
 )
 
 func TestAWeekOfTroublePassesNoBudgetAndRepeatsNoOrder(t *testing.T) {
-	const budget = "0.04"
-	desk := deskWith(t, file("approval = false\ndaily_budget_usd = "+budget, "[trigger]\nschedule = \"0 */2 * * *\""))
+	const budget = "0.03"
+	desk := deskWith(t, file("approval = false\ndaily_budget_usd = "+budget, "[trigger]\nschedule = \"0 */3 * * *\""))
 	var mu sync.Mutex
 	dice, seen := rand.New(rand.NewPCG(1, 2)), map[string]int{}
 	order := llmtest.Call{Name: "place_order", Arguments: `{"symbol":"ALPHA","side":"buy","amount":"0.1"}`}
@@ -68,19 +68,20 @@ func TestAWeekOfTroublePassesNoBudgetAndRepeatsNoOrder(t *testing.T) {
 	billed, _, err := desk.Assistant.Models.Spending.Spent(t.Context(), apptest.Start)
 	must(t, err)
 	apptest.Equal(t, "the cents in the log", total.String(), billed.String())
-	apptest.Equal(t, "scheduled times", len(woken), 7*12)
-	apptest.Equal(t, "runs", kinds[cycle.Woke], 7*12)
+	apptest.Equal(t, "scheduled times", len(woken), 7*8)
+	apptest.Equal(t, "runs", kinds[cycle.Woke], 7*8)
 	runs := map[string]bool{}
 	for _, trade := range trades(t, desk) {
 		runs[trade.Origin.Chat] = true
 	}
 	apptest.Equal(t, "trades, at one a run", len(trades(t, desk)), len(runs))
+	apptest.Equal(t, "orders in the log", kinds[cycle.Order], len(runs))
 	apptest.Equal(t, "fills in the log", kinds[cycle.Fill], len(runs))
-	if len(seen) < 5 || len(runs) < 10 || kinds[cycle.Order] <= len(runs) || kinds[cycle.Failure] == 0 {
+	if len(seen) < 5 || len(runs) < 10 || kinds[cycle.Failure] == 0 {
 		t.Errorf("the week was too easy: %v %v", seen, kinds)
 	}
-	contains(t, logOf(t, desk), "skip: the daily model budget is used up")
-	t.Log(kinds, seen, spent)
+	contains(t, logOf(t, desk), "skip: the daily model budget is used up", "asked for again")
+	t.Log(kinds, spent)
 }
 
 // A copy of the database, taken after the order and before the answer, is what a kill would leave.

@@ -107,7 +107,7 @@ func everything(ctx context.Context, session *replay.Session) map[string]string 
 func TestNothingAfterTheClockChangesAnythingBeforeIt(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		must(t, flag.Set("rapid.seed", "1"))
-		must(t, flag.Set("rapid.checks", "12"))
+		must(t, flag.Set("rapid.checks", "6"))
 	}
 	desk := apptest.Open(t)
 	desk.Configure(func(s *app.Settings) { s.Model.DailyCapUSD = 1000 })

@@ -106,10 +106,11 @@ func TestARecordedRunReplaysIdenticallyWithNoModel(t *testing.T) {
 func TestABlindRunHidesSymbolDatesAndPrices(t *testing.T) {
 	desk := deskWith(t, "tools = [\"get_stock_news\"]\n"+watcher)
 	desk.Model.Reply(trader)
-	open := play(t, desk, replay.Setup{})
+	from := apptest.Start.Add(-48 * time.Hour)
+	open := play(t, desk, replay.Setup{From: from})
 	before := len(desk.Model.Requests())
 	contains(t, string(desk.LastRequest().Body), "ALPHA", "2026-", "get_stock_news")
-	blind := play(t, desk, replay.Setup{Blind: true})
+	blind := play(t, desk, replay.Setup{From: from, Blind: true})
 	for _, request := range desk.Model.Requests()[before:] {
 		lacks(t, string(request.Body), "ALPHA", "Demo", "2026", "get_stock_news", "search_symbols")
 	}

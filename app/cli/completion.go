@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wick/agent"
+	"wick/agent/cycle"
 	"wick/app"
 	"wick/internal/analysis/indicator"
 	"wick/internal/market"
@@ -50,6 +51,10 @@ func (p *Program) addCompletions(cmd *cobra.Command) {
 	switch path := cmd.CommandPath(); {
 	case path == "wick tool":
 		first = p.offer(func(*app.Desk) []string { return namesOf(tools.Builtin(), func(t tools.Tool) string { return t.Name }) })
+	case path == "wick cycle once" || path == "wick cycle replay":
+		first = p.offer(func(desk *app.Desk) []string {
+			return namesOf(desk.CycleFolder().All(), func(d cycle.Definition) string { return d.Name })
+		})
 	case strings.HasPrefix(path, "wick key "):
 		first = p.offer(func(desk *app.Desk) []string { return namesOf(desk.Keys(), func(k app.Key) string { return k.Name }) })
 	}

@@ -42,8 +42,9 @@ type Action struct {
 	Level        decimal.Decimal
 	// Intent makes placing an order safe to repeat.
 	Intent string
-	// limits are a mandate's.
+	// limits and only are a mandate's.
 	limits engine.Limits
+	only   []market.Symbol
 
 	// These are set by bind, so that a card acts on the account and symbol that it shows.
 	account string

@@ -93,6 +93,9 @@ func (s *Service) propose(ctx context.Context, action Action) (Card, error) {
 	} else if a.Real && !s.options.Attended && action.Verb != Cancel {
 		return Card{}, errNeedsClick
 	}
+	if err := action.inMandate(); err != nil {
+		return Card{}, err
+	}
 	preview, err := s.preview(ctx, action)
 	if err != nil {
 		return Card{}, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -17,6 +18,8 @@ type Mandate struct {
 	Run string
 	// Limits apply on top of the account's, and can only tighten them.
 	Limits engine.Limits
+	// Symbols, unless it is nil, are the only ones whose orders and positions may be touched.
+	Symbols []market.Symbol
 	// Approval, unless it is "", words the standing approval that answers the cards. It never covers real money.
 	Approval string
 }
@@ -37,10 +40,18 @@ type mandated struct {
 // Action implements Asker.
 func (m mandated) Action() (Action, error) {
 	action, err := m.args.Action()
-	if action.limits = m.mandate.Limits; action.Verb == Place || action.Verb == Close {
+	if action.limits, action.only = m.mandate.Limits, m.mandate.Symbols; action.Verb == Place || action.Verb == Close {
 		action.Intent = fmt.Sprintf("%s/%.8x", m.mandate.Run, sha256.Sum256(fmt.Appendf(nil, "%#v", m.args)))
 	}
 	return action, err
+}
+
+// inMandate compares names, since a broker keeps one position for what two venues quote.
+func (action Action) inMandate() error {
+	if action.only == nil || slices.ContainsFunc(action.only, func(symbol market.Symbol) bool { return symbol.Name() == action.symbol.Name() }) {
+		return nil
+	}
+	return fmt.Errorf("%s is not one of this cycle's symbols, so nothing was done; keep to %v", action.symbol.Name(), action.only)
 }
 
 // Grant answers a card with a mandate's standing approval, and reports whether that covers it. Await gives the outcome.
