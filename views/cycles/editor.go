@@ -4,6 +4,8 @@ package cycles
 import (
 	"context"
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -48,8 +50,8 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 		text = d.Source
 		report("Once saved, it runs whenever Wick does, until you pause it.", look.Muted)
 	}
-	editor.TextStyle.Monospace = true
 	editor.SetText(text)
+	pointAt(editor, d.Err)
 	editor.OnChanged = func(text string) {
 		if unsaved[key] = text; text == d.Source {
 			delete(unsaved, key)
@@ -62,6 +64,8 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 		}, func(_ struct{}, err error) {
 			if err != nil {
 				report(err.Error(), look.Bad)
+				pointAt(editor, err)
+				sh.Canvas().Focus(editor)
 				return
 			}
 			delete(unsaved, key)
@@ -91,6 +95,16 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 	kit.Show(named, isNew)
 	sheet = sh.Sheet(title, 880, 620, kit.Column(9, named, kit.Grow(editor), problem, buttons))
 	sh.Canvas().Focus(editor)
+}
+
+// pointAt puts the cursor on the line that a mistake names, since the editor shows no line numbers.
+func pointAt(editor *kit.Entry, mistake error) {
+	var line int
+	_, place, _ := strings.Cut(fmt.Sprint(mistake), ".toml: ")
+	if _, err := fmt.Sscanf(place, "line %d", &line); err == nil && line > 0 {
+		lines := strings.SplitAfter(editor.Text, "\n")
+		editor.Put(editor.Text, utf8.RuneCountInString(strings.Join(lines[:min(line-1, len(lines))], "")))
+	}
 }
 
 // Items returns all that can be done to a cycle.

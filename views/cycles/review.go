@@ -2,6 +2,7 @@ package cycles
 
 import (
 	"fmt"
+	"time"
 
 	"wick/agent/cycle"
 	"wick/charts"
@@ -17,7 +18,7 @@ import (
 // Review previews a rebalance's orders, sales first, for the trader's answer.
 func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 	number := func(title string) kit.Heading { return kit.Heading{Title: title, Share: 1, Numeric: true} }
-	table := kit.NewTable(0, kit.Heading{Title: "Order", Share: 0.6}, kit.Heading{Title: "Symbol", Share: 1.1}, number("Size"), number("About"), number("Weight now"), number("After"))
+	table := kit.NewTable(0, kit.Heading{Title: "Order", Share: 0.6}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Size", Share: 1.4, Numeric: true}, number("About"), number("Weight now"), number("After"))
 	table.Set(len(proposal.Legs), func(i int) kit.Line {
 		leg := proposal.Legs[i]
 		cells := []kit.Cell{
@@ -30,14 +31,20 @@ func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 		return kit.Line{Cells: cells}
 	}, "")
 	var sheet *kit.Sheet
+	var answered bool
 	problem := kit.Hidden(kit.Note("").In(look.Bad))
 	answer := func(id string) func() {
 		return func() {
+			if answered {
+				return
+			}
+			answered = true
 			sh.RunOn(0, command.With(id, shell.Args{"name": name, "run": proposal.Run}), func(result command.Result, err error) {
-				if err == nil {
-					sheet.Close()
+				// It stays a moment, or the second half of a double click would land on what lies under it.
+				if answered = err == nil; answered {
+					sh.After(400*time.Millisecond, sheet.Close)
 					sh.Say(result.Summary)
-				} else if !sheet.Closed() { // a second click finds it answered
+				} else {
 					problem.Set(kit.Sentence(err.Error()))
 					problem.Show()
 					sheet.Relayout()
@@ -48,7 +55,7 @@ func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 	reasons := kit.Scrolled(kit.Margins(0, 0, 10, 0, kit.Column(6, kit.Label("Why: "+proposal.Reason).Wrapping(), kit.Label("The reviewer agrees: "+proposal.Review).Wrapping())))
 	note := fmt.Sprintf("Market orders on %s, sized on %s. Purchases wait until the sales have filled. With real money, each order also takes a click on its card.",
 		proposal.Account, proposal.At.In(sh.Settings().Zone()).Format("Mon 2 Jan at 15:04"))
-	sheet = sh.Sheet("Rebalance: "+name, 720, 500, kit.Column(9, kit.Bounded(0, 96, reasons), kit.Grow(table.Content), kit.Note(note), problem, kit.Row(8,
+	sheet = sh.Sheet("Rebalance: "+name, 720, 500, kit.Column(9, kit.Bounded(0, 80, reasons), kit.Grow(table.Content), kit.Note(note), problem, kit.Row(8,
 		kit.NewButton(kit.Filled, "Receipt", func() { dialogs.OpenRun(sh, proposal.Run) }), kit.Grow(),
 		kit.NewButton(kit.Filled, "Reject", answer("reject_rebalance")), kit.NewButton(kit.Primary, "Approve these orders", answer("approve_rebalance")))))
 }

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/agent/cycle"
+	"wick/internal/trading/engine"
 	"wick/views/cycles"
 	"wick/views/dialogs"
 	"wick/views/kit"
@@ -13,7 +14,7 @@ import (
 )
 
 func (d *Dock) cycleLine(status cycle.Status) kit.Line {
-	state := kit.Cell{Text: kit.Sentence(status.State(d.Settings().Zone()))}
+	state := kit.Cell{Text: engine.Capital(status.State(d.Settings().Zone()))}
 	line := kit.Line{
 		Open: func() { cycles.Edit(d.Shell, status.Definition) }, Action: cycles.Toggle(d.Shell, status),
 		Menu: func() []*fyne.MenuItem { return cycles.Items(d.Shell, status) },
@@ -31,7 +32,7 @@ func (d *Dock) cycleLine(status cycle.Status) kit.Line {
 }
 
 func (d *Dock) cyclesPage() page {
-	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.3}, kit.Heading{Title: "Wakes on", Share: 2.2}, kit.Heading{Title: "Spent today", Share: 1.35}, kit.Heading{Title: "State", Share: 2.4})
+	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.55}, kit.Heading{Title: "Wakes on", Share: 1.9}, kit.Heading{Title: "Spent today", Share: 1.65}, kit.Heading{Title: "State", Share: 2.2})
 	log := newPaged(d.Shell, cycles.NewLog(), func(entry cycle.Entry) kit.Line {
 		return kit.Line{Cells: cycles.LogCells(entry, d.Settings().Zone()), Open: func() {
 			if entry.Run == 0 {

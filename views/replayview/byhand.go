@@ -57,9 +57,9 @@ func newSheet(sh *shell.Shell, t *table) {
 		shell: sh, table: t, chart: newChart(sh.Settings().Zone()), pause: time.Second / 4,
 		clock: kit.Label("Loading…").Bold().Shrinkable(), account: kit.Label("").Sized(12.5), message: kit.Label("").Sized(12.5).Shrinkable(),
 	}
-	s.step, s.play = kit.NewButton(kit.Filled, "Step", func() { s.setPlaying(false); s.advance(nil) }), kit.NewButton(kit.Primary, "Play", func() { s.setPlaying(!s.playing) })
+	s.step, s.play = kit.NewButton(kit.Filled, "Step", func() { s.setPlaying(false); s.advance(nil) }), kit.NewButton(kit.Primary, "Play", func() { s.setPlaying(!s.playing); s.Relayout() })
 	speeds := kit.Choices([]string{"1 bar/s", "4", "20"}, 1, func(i int) { s.pause = time.Second / []time.Duration{1, 4, 20}[i] })
-	top := kit.Row(8, s.step, kit.AtLeast(64, 0, s.play), speeds, kit.Divider(), kit.Grow(s.clock),
+	top := kit.Row(8, s.step, speeds, s.play, kit.Divider(), kit.Grow(s.clock),
 		kit.NewButton(kit.Filled, "Ask…", s.ask), kit.NewButton(kit.Filled, "Scorecard", s.showScore))
 	content := kit.Column(8, top, kit.Grow(kit.Bounded(200, 120, s.chart)), s.ticket(), kit.Row(12, s.account, kit.Grow(s.message)))
 	s.Sheet = sh.Sheet("Replay · scratch account", 4000, 3000, content)
