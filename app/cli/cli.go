@@ -32,10 +32,12 @@ type Program struct {
 	options app.Options
 }
 
+// Cobra would otherwise refuse to be started from Windows Explorer.
+func init() { cobra.MousetrapHelpText = "" }
+
 // Run carries out a command line and returns its exit status.
 func (p *Program) Run(ctx context.Context, args []string) int {
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // until the desk opens its log file
-	cobra.MousetrapHelpText = ""                   // Cobra would refuse to be started from Windows Explorer
 	root := p.windowCommand()
 	root.PersistentFlags().BoolVar(&p.options.Offline, "offline", false, "refuse every connection except to this computer")
 	root.AddCommand(p.askCommand(), p.toolCommand(), p.barsCommand(), p.renderCommand(), p.backtestCommand(), p.keyCommand(), p.mcpCommand())
