@@ -21,6 +21,7 @@ func saveCycle(ui *viewtest.UI, example, text string) {
 	editor.SetText(text + "\nbudget = 1")
 	ui.Tap("Save")
 	ui.See("unknown key")
+	apptest.Equal(ui.T, "the cursor's line", editor.CursorRow, strings.Count(text, "\n")+1)
 	editor.SetText(text)
 	ui.Tap("Save")
 	ui.See("1 cycle running")

@@ -84,12 +84,21 @@ func (s *Service) Approve(ctx context.Context, name string, run int64) error {
 	if err == nil && !first {
 		return errNoProposal
 	}
-	// A window shows the orders as they go out. A command must not end before they have.
-	if s.Settle(ctx); !s.Assistant.Trading.Attended() {
-		m.turn <- struct{}{}
-		<-m.turn
+	// In a window, cards may need clicks, so the orders go out in the background. A command waits to hear how they went.
+	if err != nil || s.Assistant.Trading.Attended() {
+		s.Settle(ctx)
+		return err
 	}
-	return err
+	m.turn <- struct{}{}
+	defer func() { _ = s.change(name, func(*member) { <-m.turn }) }() // if the cycle is gone, so is its turn
+	defer s.logFills(ctx)
+	s.mu.Lock()
+	stands := m.Proposal == &approved
+	s.mu.Unlock()
+	if !stands {
+		return nil // a tick has placed them meanwhile
+	}
+	return s.place(ctx, definition, &approved)
 }
 
 // stands says why previewed orders may not be placed now.

@@ -117,6 +117,16 @@ func TestAProposalEndsWithoutOrders(t *testing.T) {
 	apptest.Equal(t, "trades", len(trades(t, desk)), 1)
 }
 
+func TestARefusedOrderEndsTheRebalanceAndIsReported(t *testing.T) {
+	desk := rebalanceDesk(t, "", "")
+	desk.Model.Reply(spread, done, llmtest.Text("Yes."))
+	run := once(t, desk).Run
+	desk.Run("set_limits", `{"order_value":"50000"}`)
+	refused(t, desk.Cycles.Approve(t.Context(), "night", run), "BETA", "nor any order after it", "order value limit")
+	tick(t, desk)
+	apptest.Equal(t, "trades, the sale included", len(trades(t, desk)), 2)
+}
+
 func TestAPriceThatHasMovedVoidsThePreview(t *testing.T) {
 	desk := deskWith(t, "instruction = \"Weigh.\"\nsymbols = [\"demo:GAMMA\"]\n"+weekly)
 	desk.Model.Reply(submit("GAMMA", "50", "cash", "50"), done, llmtest.Text("Yes."))

@@ -48,5 +48,5 @@ func (t *Trial) Describe(e Estimate) string {
 		return text + " That costs nothing."
 	}
 	return fmt.Sprintf("%s The model is likely to cost %s USD, and by the cycle's budget at most %s USD. The replay ends early if it reaches today's cap of %.2f USD.",
-		text, e.Likely.StringFixed(2), e.Most.StringFixed(2), t.Assistant.Models.Settings().DailyCapUSD)
+		text, e.Likely.RoundUp(2).StringFixed(2), e.Most.StringFixed(2), t.Assistant.Models.Settings().DailyCapUSD)
 }

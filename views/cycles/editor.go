@@ -51,7 +51,6 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 		report("Once saved, it runs whenever Wick does, until you pause it.", look.Muted)
 	}
 	editor.SetText(text)
-	pointAt(editor, d.Err)
 	editor.OnChanged = func(text string) {
 		if unsaved[key] = text; text == d.Source {
 			delete(unsaved, key)
@@ -70,6 +69,9 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 			}
 			delete(unsaved, key)
 			sheet.Close()
+			if notice := sh.Notice(); notice != nil && strings.Contains(notice.Text, name+".toml") {
+				sh.Dismiss(notice) // it named a mistake that is now mended
+			}
 			sh.Say("Saved the cycle " + name)
 		})
 	})
@@ -95,6 +97,7 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
 	kit.Show(named, isNew)
 	sheet = sh.Sheet(title, 880, 620, kit.Column(9, named, kit.Grow(editor), problem, buttons))
 	sh.Canvas().Focus(editor)
+	pointAt(editor, d.Err)
 }
 
 // pointAt puts the cursor on the line that a mistake names, since the editor shows no line numbers.
