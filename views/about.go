@@ -29,7 +29,7 @@ func (w *Window) showLicence(licence assets.Licence) {
 	// A list lays out only the lines in view, and some of these texts run to a thousand.
 	lines := wrap(licence.Text, 92)
 	list := widget.NewList(func() int { return len(lines) },
-		func() fyne.CanvasObject { return kit.Label("").Mono().Sized(12).Shrinkable() },
+		func() fyne.CanvasObject { return kit.Label("").Mono().Shrinkable() },
 		func(i int, row fyne.CanvasObject) { row.(*kit.Text).Set(lines[i]) })
 	list.HideSeparators, list.OnSelected = true, list.Unselect
 	var sheet *kit.Sheet

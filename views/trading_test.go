@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/test"
 
 	"wick/agent/llm/llmtest"
 	"wick/charts"
@@ -48,7 +50,7 @@ func proposeOrder(ui *viewtest.UI, arguments string) {
 	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "place_order", Arguments: arguments}), llmtest.Text("Noted."))
 	ui.Send("trade it")
 	ui.See("Approve")
-	ready := time.Now().Add(orders.Settling)
+	ready := time.Now().Add(kit.DoubleClick)
 	ui.Until("the card to take answers", func() bool { return time.Now().After(ready) })
 }
 
@@ -136,6 +138,24 @@ func TestHaltCancelsAnAgentsEntryAndLeavesItsStop(t *testing.T) {
 		})
 	}
 	ui.Tap("Halt")
-	ui.See("Agents are halted")
+	ui.Tap("Agents are halted") // the second half of a double click
 	ui.Until("only the stop", func() bool { open := ui.Account().Orders; return len(open) == 1 && open[0].Role == engine.StopLoss })
+	if ui.Until("the click", ui.Idle); !ui.Account().Halted {
+		t.Error("a double click resumed the agents")
+	}
+}
+
+func TestSubCentFiguresAreNeverCutShort(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Window.Window.Resize(fyne.NewSize(1280, 720))
+	ui.Run("place_order", trading.OrderArgs{Symbol: "demo:MICRO", Side: "buy", Amount: "425495702.4934", StopLoss: "0.000001", TakeProfit: "0.00009"})
+	ui.Tap("Positions")
+	ui.See("≈425,495,702")
+	for _, text := range viewtest.All[*kit.Text](ui) {
+		if figure := text.String(); strings.HasPrefix(figure, "0.0000") || strings.HasPrefix(figure, "≈425,") {
+			if drawn := test.WidgetRenderer(text).Objects()[0].(*canvas.Text).Text; drawn != figure {
+				t.Errorf("%s is drawn as %s", figure, drawn)
+			}
+		}
+	}
 }

@@ -62,8 +62,12 @@ func (p *CurvePainter) Paint(curves []Curve, width, height int, scale float64, p
 		c.Fill(0, values.row(value), right, values.row(value)+max(1, int(scale)), palette.Grid)
 		c.Text(p.font, market.AppendPrice(nil, value, digits), right+px(8), values.row(value), palette.Muted)
 	}
+	layout := "2 Jan 2006"
+	if last-first < (72 * time.Hour).Milliseconds() {
+		layout += " 15:04 MST"
+	}
 	for i, t := range []int64{first, last} {
-		label := time.UnixMilli(t).UTC().AppendFormat(nil, "2 Jan 2006")
+		label := time.UnixMilli(t).UTC().AppendFormat(nil, layout)
 		c.Text(p.font, label, px(8)+i*(right-p.font.Width(label)-px(8)), height-px(10), palette.Muted)
 	}
 	legend := px(8)

@@ -58,7 +58,7 @@ func (p *Painter) Hit(at raster.Point) Target {
 			return Target{Part: OnDivider, ID: below.study.ID}
 		}
 	}
-	for _, b := range p.buttons {
+	for _, b := range slices.Backward(p.buttons) { // the last one painted is on top
 		if image.Pt(raster.Pixel(at.X), raster.Pixel(at.Y)).In(b.area) {
 			return b.target
 		}

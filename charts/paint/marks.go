@@ -2,6 +2,7 @@ package paint
 
 import (
 	"image"
+	"slices"
 	"sort"
 
 	"wick/charts"
@@ -65,33 +66,51 @@ func (p *Painter) mark(centre raster.Point, radius int, part Part, index int) im
 
 func (p *Painter) paintMarks() {
 	p.clipTo(&p.panes[0])
+	for _, level := range p.frame.Marks.Levels {
+		y, dash := p.panes[0].row(level.Price), map[bool]int{true: p.px(5)}[level.Dashed]
+		p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), p.palette.Resolve(level.Color, p.palette.Accent()), dash)
+	}
 	for i, level := range p.frame.Marks.Levels {
-		p.paintLevel(i, level)
+		p.paintLevelLabel(i, level)
 	}
 	p.paintTrades()
 	p.paintBadges()
 }
 
-func (p *Painter) paintLevel(index int, level Level) {
-	pane, color, dash := &p.panes[0], p.palette.Resolve(level.Color, p.palette.Accent()), 0
+func (p *Painter) paintLevelLabel(index int, level Level) {
+	pane, color := &p.panes[0], p.palette.Resolve(level.Color, p.palette.Accent())
 	y, half := pane.row(level.Price), p.px(9)
 	if y < pane.top || y >= pane.bottom {
 		return
 	}
-	if level.Dashed {
-		dash = p.px(5)
-	}
-	p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), color, dash)
 	label := p.bytes(level.Label)
 	// The label stands clear of the newest bars.
 	left := max(p.plotWidth/2-p.small.Width(label)/2, 0)
-	area := image.Rect(left, y-half, left+p.small.Width(label)+p.px(14), y+half)
+	area := p.clearOfLabels(image.Rect(left, y-half, left+p.small.Width(label)+p.px(14), y+half))
 	p.canvas.Fill(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, color)
 	p.canvas.Fill(area.Min.X+p.hair(), area.Min.Y+p.hair(), area.Max.X-p.hair(), area.Max.Y-p.hair(), p.palette.Background)
-	p.canvas.Text(p.small, label, left+p.px(7), y, color)
+	p.canvas.Text(p.small, label, area.Min.X+p.px(7), y, color)
 	p.tags = append(p.tags, tag{pane: pane, value: level.Price, color: color})
 	// Only its label is a handle, so that panning across the line cannot move an order.
 	p.buttons = append(p.buttons, button{area: area, target: Target{Part: OnLevel, Index: index}})
+}
+
+// clearOfLabels slides a level's label off those already placed: to the left, and to the right once that side is full.
+func (p *Painter) clearOfLabels(wanted image.Rectangle) image.Rectangle {
+	for _, leftward := range [...]bool{true, false} {
+		for area := wanted; area.Min.X >= 0 && area.Max.X <= p.plotWidth; {
+			i := slices.IndexFunc(p.buttons, func(b button) bool { return b.target.Part == OnLevel && b.area.Overlaps(area) })
+			switch {
+			case i < 0:
+				return area
+			case leftward:
+				area = area.Add(image.Pt(p.buttons[i].area.Min.X-area.Max.X-p.px(4), 0))
+			default:
+				area = area.Add(image.Pt(p.buttons[i].area.Max.X-area.Min.X+p.px(4), 0))
+			}
+		}
+	}
+	return wanted
 }
 
 func (p *Painter) paintTrades() {

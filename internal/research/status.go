@@ -164,11 +164,11 @@ func (r Reader) describe(name string, p progress, now time.Time) SourceStatus {
 		key, _ := errors.AsType[*KeyError](p.err)
 		s.Message, s.optional = fmt.Sprintf("Needs a key: %v.", p.err), !key.Refused
 	case Down:
-		showing := "nothing stored from it"
+		showing := ""
 		if !s.AsOf.IsZero() {
-			showing = "showing data from " + r.clockTime(s.AsOf, now)
+			showing = ", showing data from " + r.clockTime(s.AsOf, now)
 		}
-		s.Message = fmt.Sprintf("Source down, %s: %v.", showing, p.err)
+		s.Message = fmt.Sprintf("Source down%s: %v.", showing, p.err)
 	case Ready, NoData:
 	}
 	return s

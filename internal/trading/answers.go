@@ -65,6 +65,9 @@ func (s *Service) approve(ctx context.Context, id, how string) (Card, error) {
 		return card, err
 	}
 	defer card.finish() // even if the service is closed meanwhile
+	if card.Edited {
+		how += ", after editing it"
+	}
 	order, err := s.execute(ctx, card.action, how, func(price decimal.Decimal) error { return card.lapse(price, s.options.Now()) })
 	return s.shift(id, Placing, func(c *Card) {
 		if c.State, c.Outcome = Done, s.outcome(card.Account, order); order.ID != "" {

@@ -157,7 +157,7 @@ func checkRealMoney(a *account, active string, action Action, approval string) e
 	switch {
 	case !a.Real || action.Verb == Cancel:
 		return nil
-	case approval != byClick:
+	case !strings.HasPrefix(approval, byClick):
 		return errNeedsClick
 	case a.Name != active:
 		return fmt.Errorf("%s trades real money and is not the account on show; switch to it first", a.Name)

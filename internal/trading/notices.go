@@ -28,7 +28,8 @@ func (s *Service) outcome(account string, o engine.Order) string {
 func (s *Service) announce(account string, changes engine.Changes) {
 	for _, o := range changes.Orders {
 		if o.Status == engine.Filled {
-			s.notify(account+": "+o.Outcome()+".", false)
+			cause := map[engine.Role]string{engine.StopLoss: "the stop fired. ", engine.TakeProfit: "the target was reached. "}[o.Role]
+			s.notify(account+": "+cause+o.Outcome()+".", false)
 		}
 	}
 	for _, o := range changes.Orders {

@@ -102,6 +102,8 @@ func (v *View) MouseDown(event *desktop.MouseEvent) {
 		v.gesture = v.dragLevel(target.Index, v.actionsAt(target).move)
 	case v.actionsAt(target).open != nil:
 		v.gesture = &gesture{end: v.afterClick(v.actionsAt(target).open)}
+	case target.Part == paint.OnBadge:
+		v.gesture = &gesture{end: v.afterClick(func() { v.TappedSecondary(&event.PointEvent) })}
 	case target.Action != paint.NoAction:
 		v.gesture = &gesture{end: v.afterClick(func() { v.pressButton(target) })}
 	case double && v.opens(target):

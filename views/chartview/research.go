@@ -30,7 +30,7 @@ func (v *View) researchLayer() func() *layer {
 			badge := badges[marker.Kind]
 			badge.Time, badge.Label = marker.Time, marker.Label
 			marks = append(marks, mark[paint.Badge]{drawn: badge, menu: func() []*fyne.MenuItem {
-				return []*fyne.MenuItem{v.chatItem("this "+strings.ReplaceAll(marker.Kind, "_", " "), marker.Variable, marker.Arg), {Label: marker.Label}}
+				return []*fyne.MenuItem{v.chatItem("this "+strings.NewReplacer("_", " ", "earnings", "earnings report").Replace(marker.Kind), marker.Variable, marker.Arg), {Label: marker.Label}}
 			}})
 		}
 		if marks != nil {

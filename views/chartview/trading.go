@@ -64,7 +64,7 @@ func (v *View) accountLayer(account *trading.Snapshot, fills []mark[paint.Fill])
 	made, symbol := &layer{fills: fills}, v.scene.Chart.Symbol
 	if position, held := account.Position(symbol); held {
 		side := map[bool]string{false: "Long", true: "Short"}[position.Quantity.IsNegative()]
-		level := paint.Level{Price: position.Average.InexactFloat64(), Color: "blue", Label: fmt.Sprintf("%s %s · %s", side, position.Quantity.Abs(), orders.Profit(position.OpenProfit).Text)}
+		level := paint.Level{Price: position.Average.InexactFloat64(), Color: "blue", Label: fmt.Sprintf("%s %s · %s", side, orders.ShortSize(position.Quantity.Abs()), orders.Profit(position.OpenProfit).Text)}
 		made.levels = append(made.levels, mark[paint.Level]{drawn: level, menu: func() []*fyne.MenuItem {
 			return append([]*fyne.MenuItem{v.chatItem("this position", "position", string(symbol))}, orders.PositionItems(v.shell, position)...)
 		}})

@@ -51,7 +51,7 @@ func NewDataView() *DataView {
 	v := &DataView{}
 	v.List = widget.NewList(
 		func() int { return len(v.lines) },
-		func() fyne.CanvasObject { return kit.Label("").Mono().Sized(12).Shrinkable() },
+		func() fyne.CanvasObject { return kit.Label("").Mono().Shrinkable() },
 		func(i int, line fyne.CanvasObject) { line.(*kit.Text).Set(v.lines[i]) },
 	)
 	v.HideSeparators, v.OnSelected = true, func(i int) { v.Unselect(i) }

@@ -16,7 +16,7 @@ func Excerpt(sh *shell.Shell, title, content string) fyne.CanvasObject {
 	const longest = 2000
 	lines := kit.Column(2)
 	for line := range strings.Lines(Readable(strings.ToValidUTF8(content[:min(len(content), longest)], ""))) {
-		lines.Add(kit.Label(strings.TrimRight(line, "\n")).Mono().Sized(12).Wrapping())
+		lines.Add(kit.Label(strings.TrimRight(line, "\n")).Mono().Wrapping())
 	}
 	box := kit.Column(6, kit.Grow(kit.Card(look.None, look.Outline, kit.Scrolled(kit.Pad(10, 8, lines)))))
 	if len(content) > longest {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -115,6 +116,7 @@ func (d *Dock) calendarPage() page {
 			Menu: func() []*fyne.MenuItem { return []*fyne.MenuItem{d.chatItem("this event", "events", event.ID)} },
 		}
 	})
+	list.startsAt = func(event research.Event) bool { return event.Time.After(d.Now().Add(-time.Hour)) }
 	impacts, chosen := [][]research.Impact{nil, {research.High, research.Medium}, {research.High}}, 0
 	currencies := kit.NewEntry("USD, EUR…", "")
 	typed := func() []string { return strings.Fields(strings.ToUpper(strings.ReplaceAll(currencies.Text, ",", " "))) }

@@ -72,14 +72,19 @@ func (d *Dock) Open() string { return d.open }
 func (d *Dock) Show(title string) {
 	d.open = ""
 	for i, tab := range tabs {
+		page, built := d.pages[tab.title]
+		if built {
+			kit.Show(page.content, tab.title == title) // hidden and not removed, so that a change of theme reaches it
+		}
 		if d.buttons[i].Choose(tab.title == title); tab.title != title {
 			continue
 		}
-		if _, built := d.pages[title]; !built {
-			d.pages[title] = tab.build(d)
+		if !built {
+			page = tab.build(d)
+			d.pages[title], d.Body.Objects = page, append(d.Body.Objects, page.content)
 		}
-		d.open, d.Body.Objects = title, []fyne.CanvasObject{d.pages[title].content}
-		d.pages[title].sync()
+		d.open = title
+		page.sync()
 	}
 	kit.Show(d.Body, d.open != "")
 	kit.Show(d.fold, d.open != "")

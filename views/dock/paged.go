@@ -2,6 +2,7 @@ package dock
 
 import (
 	"context"
+	"slices"
 
 	"wick/views/kit"
 	"wick/views/look"
@@ -28,6 +29,8 @@ type paged[T any] struct {
 	shell *shell.Shell
 	table *kit.Table
 	line  func(T) kit.Line
+	// startsAt, if set, picks the row that a new query opens on.
+	startsAt func(T) bool
 
 	query   any
 	version uint64
@@ -80,8 +83,11 @@ func (p *paged[T]) ask(number int) {
 				delete(p.asked, other)
 			}
 		}
+		first := p.total == 0
 		p.pages[number], p.total, p.message = result.rows, result.total, kit.Sentence(result.message)
-		p.show()
+		if p.show(); first && p.startsAt != nil {
+			p.table.ScrollTo(max(slices.IndexFunc(result.rows, p.startsAt), 0))
+		}
 	})
 }
 

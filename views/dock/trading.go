@@ -60,7 +60,7 @@ func (d *Dock) positionsPage() page {
 			}
 			return kit.Line{
 				Cells: []kit.Cell{
-					{Text: p.Symbol.Name()}, {Text: p.Quantity.String()}, {Text: orders.Price(p.Average, p.Digits)},
+					{Text: p.Symbol.Name()}, {Text: orders.ShortSize(p.Quantity)}, {Text: orders.Price(p.Average, p.Digits)},
 					{Text: orders.Price(p.Last, p.Digits), Tone: map[bool]look.Tone{true: look.Muted}[p.Stale != ""]}, stop, {Text: orders.Price(p.Target, p.Digits)}, orders.Profit(p.OpenProfit),
 				},
 				Open: d.chart(p.Symbol), Action: fyne.NewMenuItem("Close…", orders.ClosePosition(d.Shell, p)),
@@ -74,7 +74,9 @@ func (d *Dock) positionsPage() page {
 
 func (d *Dock) orderLine(order engine.Order) kit.Line {
 	kind, price := charts.Title(order.Kind), order.Level()
-	if order.IsExit() && order.Role != engine.Close {
+	if order.Kind == engine.Trailing {
+		kind = "Trail " + order.Trail.String()
+	} else if order.IsExit() && order.Role != engine.Close {
 		kind = charts.Title(order.Role)
 	}
 	if order.Status == engine.Filled {
@@ -84,7 +86,7 @@ func (d *Dock) orderLine(order engine.Order) kit.Line {
 	line := kit.Line{
 		Cells: []kit.Cell{
 			{Text: d.when(order.Placed), Tone: look.Muted}, {Text: order.Symbol.Name()}, sideCell(order.Side), {Text: kind},
-			{Text: order.Quantity.String()}, {Text: orders.Exact(price)}, status, {Text: order.Origin.Who(), Tone: look.Muted},
+			{Text: orders.ShortSize(order.Quantity)}, {Text: orders.Exact(price)}, status, {Text: orders.Who(order.Origin), Tone: look.Muted},
 		},
 		Open: func() { dialogs.Notes(d.Shell, order.Describe(), kit.Sentence(order.Outcome())) },
 	}
@@ -133,7 +135,7 @@ func (d *Dock) ordersPage() page {
 }
 
 func (d *Dock) tradesPage() page {
-	table := kit.NewTable(0, kit.Heading{Title: "Time", Share: 1.6}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
+	table := kit.NewTable(0, numeric("No.", 0.45), kit.Heading{Title: "Time", Share: 1.6}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
 		numeric("Size", 0.9), numeric("Price", 1.1), numeric("Fee", 0.7), numeric("Profit", 0.9), kit.Heading{Title: "Note", Share: 1.3})
 	list := newPaged(d.Shell, table, func(trade trading.Trade) kit.Line {
 		account, profit := d.Account().Name, kit.Cell{}
@@ -142,7 +144,7 @@ func (d *Dock) tradesPage() page {
 		}
 		return kit.Line{
 			Cells: []kit.Cell{
-				{Text: d.when(trade.At), Tone: look.Muted}, {Text: trade.Symbol.Name()}, sideCell(trade.Side), {Text: trade.Quantity.String()},
+				{Text: fmt.Sprint(trade.Number), Tone: look.Muted}, {Text: d.when(trade.At), Tone: look.Muted}, {Text: trade.Symbol.Name()}, sideCell(trade.Side), {Text: orders.ShortSize(trade.Quantity)},
 				{Text: orders.Exact(trade.Price)}, {Text: orders.Dollars(trade.Fee)}, profit, {Text: trade.Note, Tone: look.Muted},
 			},
 			Open: func() { orders.Receipt(d.Shell, account, trade.Number) },
@@ -199,8 +201,14 @@ func (d *Dock) equityPage() page {
 			values["Win rate"].Set(map[bool]string{true: fmt.Sprintf("%.0f%% of %d", p.WinRate, p.Closed), false: "–"}[p.Closed > 0])
 			values["Profit factor"].Set(string(market.AppendPrice(nil, p.ProfitFactor, 2)))
 			equity, deposits := paint.Curve{Name: "Equity"}, paint.Curve{Name: "Paid in", Color: "gray"}
-			for _, point := range p.Curve {
-				equity.Times, equity.Values, deposits.Values = append(equity.Times, point.At.UnixMilli()), append(equity.Values, point.Equity), append(deposits.Values, point.Deposits)
+			add := func(at time.Time, worth, paidIn float64) {
+				equity.Times, equity.Values, deposits.Values = append(equity.Times, at.UnixMilli()), append(equity.Values, worth), append(deposits.Values, paidIn)
+			}
+			for i, point := range p.Curve {
+				if before := p.Curve[max(i-1, 0)].Deposits; before != point.Deposits { // a deposit is a step, not a gain over time
+					add(point.At, point.Equity-point.Deposits+before, before)
+				}
+				add(point.At, point.Equity, point.Deposits)
 			}
 			deposits.Times = equity.Times
 			plot.Set(deposits, equity)

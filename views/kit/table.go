@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"time"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -38,7 +40,14 @@ type Table struct {
 	count       int
 	line        func(int) Line
 	rows        map[*tableRow]int
+	columns     *columns
+	// acted is when a row's button was last pressed, and actedAmong the count then.
+	acted      time.Time
+	actedAmong int
 }
+
+// DoubleClick is the longest that the two halves of a double click lie apart.
+const DoubleClick = 500 * time.Millisecond
 
 type tableRow struct {
 	Pressable
@@ -49,8 +58,10 @@ type tableRow struct {
 // NewTable returns an empty table, which leaves actionWidth for its rows' buttons.
 func NewTable(actionWidth float32, headings ...Heading) *Table {
 	t := &Table{empty: Note("").Aligned(fyne.TextAlignCenter), note: Hidden(Label("").In(look.Accent).Sized(12).Wrapping()), rows: map[*tableRow]int{}}
+	t.columns = &columns{headings: headings, least: make([]float32, len(headings))}
 	cells := func(size float32, action fyne.CanvasObject) (texts []*Text, row fyne.CanvasObject) {
-		shares := container.New(columns(headings))
+		shares := container.New(t.columns)
+		t.columns.rows = append(t.columns.rows, shares)
 		for _, heading := range headings {
 			text := Label(heading.Title).Sized(size).Shrinkable().In(look.Muted)
 			if heading.Numeric {
@@ -68,10 +79,13 @@ func NewTable(actionWidth float32, headings ...Heading) *Table {
 		return row
 	}, func(i int, row fyne.CanvasObject) {
 		t.rows[row.(*tableRow)] = i
-		row.(*tableRow).show(t.line(i))
+		t.show(row.(*tableRow), t.line(i))
 	})
 	t.list.HideSeparators = true
-	_, header := cells(12, Layers())
+	titles, header := cells(12, Layers())
+	for i, title := range titles {
+		t.columns.makeRoom(i, title)
+	}
 	t.Content = Column(0, Pad(12, 0, t.note), header, Grow(Bounded(0, 0, t.list, Centred(520, t.empty))))
 	return t
 }
@@ -84,7 +98,7 @@ func (t *Table) Set(count int, line func(int) Line, message string) {
 	}
 	for row, i := range t.rows {
 		if i < count {
-			row.show(line(i))
+			t.show(row, line(i))
 		}
 	}
 	if Any(t.empty.Set(message), t.note.Set(message), Show(t.empty, count == 0), Show(t.note, count > 0 && message != "")) {
@@ -95,7 +109,15 @@ func (t *Table) Set(count int, line func(int) Line, message string) {
 // ScrollToTop shows the first line.
 func (t *Table) ScrollToTop() { t.list.ScrollToOffset(0) } // List.ScrollToTop panics before the first layout
 
-func (r *tableRow) show(line Line) {
+// ScrollTo brings a line into sight.
+func (t *Table) ScrollTo(line int) {
+	if t.list.Size().Height > 0 {
+		t.list.ScrollToBottom()
+		t.list.ScrollTo(line)
+	}
+}
+
+func (t *Table) show(r *tableRow, line Line) {
 	for i, text := range r.cells {
 		cell := Cell{}
 		if i < len(line.Cells) {
@@ -104,7 +126,9 @@ func (r *tableRow) show(line Line) {
 		if cell.Tone == look.None {
 			cell.Tone = look.Text
 		}
-		text.In(cell.Tone).Set(cell.Text)
+		if text.In(cell.Tone).Set(cell.Text) {
+			t.columns.makeRoom(i, text)
+		}
 	}
 	r.OnTap, r.OnMenu = line.Open, nil
 	if line.Menu != nil {
@@ -112,29 +136,17 @@ func (r *tableRow) show(line Line) {
 	}
 	changed := Show(r.action, line.Action != nil)
 	if line.Action != nil {
-		changed, r.action.OnTap = r.action.SetLabel(line.Action.Label) || changed, line.Action.Action
+		changed = r.action.SetLabel(line.Action.Label) || changed
+		r.action.OnTap = func() {
+			// When a row goes, the next one slides under the second half of a double click.
+			if t.count == t.actedAmong || time.Since(t.acted) > DoubleClick {
+				t.acted, t.actedAmong = time.Now(), t.count
+				line.Action.Action()
+			}
+		}
 	}
 	if changed {
 		r.Relayout()
-	}
-}
-
-type columns []Heading
-
-func (columns) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(0, objects[0].MinSize().Height)
-}
-
-func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const gap = 10
-	var total, before float32
-	for _, heading := range c {
-		total += heading.Share
-	}
-	for i, heading := range c {
-		left := float32(int((size.Width + gap) * before / total))
-		before += heading.Share
-		place(objects[i], left, 0, max(1, float32(int((size.Width+gap)*before/total))-left-gap), size.Height)
 	}
 }
 

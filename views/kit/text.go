@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"image/color"
 	"math"
 	"sort"
 	"strings"
@@ -23,6 +24,8 @@ type Text struct {
 	style                fyne.TextStyle
 	align                fyne.TextAlign
 	wrapping, shrinkable bool
+	// ink is the colour last drawn in. A list's spare rows miss a change of theme.
+	ink color.Color
 }
 
 // Label returns text in the usual size and colour. Its chained methods set it up.
@@ -50,8 +53,8 @@ func (t *Text) Sized(size float32) *Text { t.size = size; return t }
 // Bold makes the text bold.
 func (t *Text) Bold() *Text { t.style.Bold = true; return t }
 
-// Mono uses the fixed-width font.
-func (t *Text) Mono() *Text { t.style.Monospace = true; return t }
+// Mono uses the fixed-width font, at a size where Fyne does not clip its underscore.
+func (t *Text) Mono() *Text { t.style.Monospace, t.size = true, 12.5; return t }
 
 // Aligned sets the alignment.
 func (t *Text) Aligned(align fyne.TextAlign) *Text { t.align = align; return t }
@@ -64,12 +67,11 @@ func (t *Text) Shrinkable() *Text { t.shrinkable = true; return t }
 
 // Set changes the text, and reports whether it differed.
 func (t *Text) Set(text string) bool {
-	if t.text == text {
-		return false
+	changed := t.text != text
+	if t.text = text; changed || t.ink != nil && t.ink != look.Color(t.tone) {
+		t.Refresh()
 	}
-	t.text = text
-	t.Refresh()
-	return true
+	return changed
 }
 
 func (t *Text) String() string { return t.text }
@@ -118,10 +120,10 @@ func (r *textRenderer) arrange() {
 	for len(r.objects) < len(lines) {
 		r.objects = append(r.objects, &canvas.Text{})
 	}
-	r.objects = r.objects[:len(lines)]
+	r.objects, t.ink = r.objects[:len(lines)], look.Color(t.tone)
 	for i, line := range lines {
 		object := r.objects[i].(*canvas.Text)
-		object.Text, object.Color, object.TextSize, object.TextStyle = line, look.Color(t.tone), t.size, t.style
+		object.Text, object.Color, object.TextSize, object.TextStyle = line, t.ink, t.size, t.style
 		// Whole units keep the letters sharp.
 		size, left := object.MinSize(), float32(0)
 		if r.width > 0 {

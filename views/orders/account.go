@@ -3,6 +3,8 @@ package orders
 import (
 	"context"
 	"fmt"
+	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -25,7 +27,11 @@ func AccountButton(sh *shell.Shell, onResize func()) fyne.CanvasObject {
 		account := sh.Account()
 		money, tone := Money(account.Real)
 		button.SetTones(look.None, tone)
-		if button.Tip = account.Name; label.In(tone).Set(money + " · " + Dollars(account.Equity) + " USD") {
+		text := money + " · " + Dollars(account.Equity) + " USD"
+		if !strings.EqualFold(account.Name, money) {
+			text = fmt.Sprintf("%s · %.12s · %s", money, account.Name, Size(account.Equity.Round(0)))
+		}
+		if button.Tip = account.Name + ": " + Dollars(account.Equity) + " USD"; label.In(tone).Set(text) {
 			onResize()
 		}
 	})
@@ -79,16 +85,16 @@ func newAccount(sh *shell.Shell) {
 // Limits edits the active account's limits.
 func Limits(sh *shell.Shell) {
 	account := sh.Account()
-	limits := account.Limits
-	ask(sh, "Limits of "+account.Name+" (0 turns one off)", "Apply", "set_limits", shell.Args{},
+	limits, args := account.Limits, shell.Args{}
+	stop := kit.Choices([]string{"No", "Yes"}, map[bool]int{true: 1}[limits.RequireStop], func(i int) { args["require_stop"] = i == 1 })
+	askAbove(sh, []fyne.CanvasObject{kit.Field("Require a stop", stop)}, "Limits of "+account.Name+" (0 turns one off)", "Apply", "set_limits", args,
 		Field{"Order value, USD", "order_value", limits.OrderValue.String(), ""},
 		Field{"Position, % of equity", "position_size", limits.PositionSize.String(), ""},
 		Field{"Open positions", "open_positions", fmt.Sprint(limits.OpenPositions), ""},
 		Field{"Daily loss, %", "daily_loss", limits.DailyLoss.String(), ""},
 		Field{"Orders an hour", "orders_per_hour", fmt.Sprint(limits.OrdersPerHour), ""},
 		Field{"From the market, %", "price_distance", limits.PriceDistance.String(), ""},
-		Field{"Price age, seconds", "price_age", fmt.Sprint(limits.PriceAge.Seconds()), ""},
-		Field{"Require a stop", "require_stop", map[bool]string{true: "yes", false: "no"}[limits.RequireStop], "yes or no"})
+		Field{"Price age, seconds", "price_age", fmt.Sprint(limits.PriceAge.Seconds()), ""})
 }
 
 // Costs edits what the active account is charged.
@@ -100,7 +106,12 @@ func Costs(sh *shell.Shell) {
 
 // HaltButton stops all agents, or lets them go on. It is never queued behind another command. OnResize is called when its label changes.
 func HaltButton(sh *shell.Shell, onResize func()) fyne.CanvasObject {
+	var pressed time.Time
 	button := kit.NewButton(kit.Inline, "Halt", func() {
+		if sh.Account().Halted && time.Since(pressed) < 2*kit.DoubleClick { // an alarmed double click must not resume
+			return
+		}
+		pressed = time.Now()
 		call, sc := command.Call{ID: map[bool]string{false: "halt", true: "resume"}[sh.Account().Halted]}, sh.Scope()
 		shell.Go(sh, "", func(ctx context.Context) (command.Result, error) { return sh.Commands.Run(ctx, sc, call) }, sh.Report)
 	})

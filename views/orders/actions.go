@@ -28,6 +28,11 @@ func text(amount decimal.Decimal) string {
 
 // ask runs a command with some arguments, and with those fields that the trader changed or that have no value to keep.
 func ask(sh *shell.Shell, title, verb, id string, args shell.Args, fields ...Field) {
+	askAbove(sh, nil, title, verb, id, args, fields...)
+}
+
+// askAbove is ask with more rows at the end, which set their own arguments.
+func askAbove(sh *shell.Shell, more []fyne.CanvasObject, title, verb, id string, args shell.Args, fields ...Field) {
 	var rows []fyne.CanvasObject
 	var entries []*kit.Entry
 	for _, field := range fields {
@@ -35,7 +40,7 @@ func ask(sh *shell.Shell, title, verb, id string, args shell.Args, fields ...Fie
 		rows, entries = append(rows, kit.Field(field.Label, entry)), append(entries, entry)
 	}
 	sc, sending := sh.Scope(), (*shell.Task)(nil)
-	dialogs.ShowForm(sh, title, verb, rows, entries, func(form *dialogs.Form) {
+	dialogs.ShowForm(sh, title, verb, append(rows, more...), entries, func(form *dialogs.Form) {
 		if sending.Running() { // a double click is one order
 			return
 		}
@@ -56,7 +61,7 @@ func ask(sh *shell.Shell, title, verb, id string, args shell.Args, fields ...Fie
 // ClosePosition asks how much of a position to close at market.
 func ClosePosition(sh *shell.Shell, position trading.Position) func() {
 	return func() {
-		ask(sh, fmt.Sprintf("Close %s %s at market", position.Quantity.Abs(), position.Symbol.Name()), "Close position", "close_position", shell.Args{"symbol": position.Symbol},
+		ask(sh, fmt.Sprintf("Close %s %s at market", Size(position.Quantity.Abs()), position.Symbol.Name()), "Close position", "close_position", shell.Args{"symbol": position.Symbol},
 			Field{Label: "Amount", Argument: "amount", Placeholder: "All of it; or units, or 50%"})
 	}
 }
@@ -97,6 +102,20 @@ func Note(sh *shell.Shell, account string, trade trading.Trade) {
 	})
 }
 
+func checkLines(checked *engine.Receipt) (lines []string) {
+	if checked == nil {
+		return nil
+	}
+	if checked.Approval != "" {
+		lines = append(lines, "Approved by "+checked.Approval+".")
+	}
+	lines = append(lines, "The limits were checked with the market at "+Exact(checked.Price)+":")
+	for _, check := range checked.Checks {
+		lines = append(lines, fmt.Sprintf("%s %s: %s", map[bool]string{true: "✓", false: "×"}[check.Passed], check.Limit, check.Detail))
+	}
+	return lines
+}
+
 // Receipt shows how a trade came about.
 func Receipt(sh *shell.Shell, account string, number int64) {
 	zone := sh.Settings().Zone()
@@ -106,8 +125,8 @@ func Receipt(sh *shell.Shell, account string, number int64) {
 		}
 		const layout = "2 Jan 2006 15:04:05 MST"
 		lines := []string{
-			fmt.Sprintf("%s, on %s. Asked by %s.", receipt.At.In(zone).Format(layout), account, receipt.Origin.Who()),
-			fmt.Sprintf("Price: %s. Fee %s USD.", receipt.Basis, Dollars(receipt.Fee)),
+			fmt.Sprintf("%s, on %s. Asked by %s.", receipt.At.In(zone).Format(layout), account, Who(receipt.Origin)),
+			fmt.Sprintf("Filled from the %s, for a fee of %s USD.", receipt.Basis, Dollars(receipt.Fee)),
 		}
 		if !receipt.Rate.Equal(decimal.NewFromInt(1)) {
 			lines = append(lines, fmt.Sprintf("Converted at %s USD per %s.", receipt.Rate, receipt.Currency))
@@ -117,12 +136,10 @@ func Receipt(sh *shell.Shell, account string, number int64) {
 		}
 		if order := receipt.Placed; order != nil {
 			lines = append(lines, "", "Order: "+order.Describe()+", placed "+order.Placed.In(zone).Format(layout)+".")
-			if checked := order.Receipt; checked != nil {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("The market was at %s. %s", Exact(checked.Price), kit.Sentence(checked.Approval))))
-				for _, check := range checked.Checks {
-					lines = append(lines, fmt.Sprintf("%s %s: %s", map[bool]string{true: "✓", false: "×"}[check.Passed], check.Limit, check.Detail))
-				}
+			if order.HasExits() {
+				lines = append(lines, fmt.Sprintf("Stop %s · target %s", Exact(order.Stop), Exact(order.Target)))
 			}
+			lines = append(lines, checkLines(order.Receipt)...)
 		}
 		if receipt.Note != "" {
 			lines = append(lines, "", "Note: "+receipt.Note)
@@ -132,6 +149,6 @@ func Receipt(sh *shell.Shell, account string, number int64) {
 		if origin := receipt.Origin; origin.Chat != "" {
 			buttons = append(buttons, kit.NewButton(kit.Filled, "What the model had", func() { dialogs.TurnReceipt(sh, origin.Chat, origin.Turn) }))
 		}
-		sheet = dialogs.Notes(sh, Filled(receipt.Trade), strings.Join(lines, "\n"), buttons...)
+		sheet = dialogs.Notes(sh, fmt.Sprintf("Trade %d · %s", number, Filled(receipt.Trade)), strings.Join(lines, "\n"), buttons...)
 	})
 }

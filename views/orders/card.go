@@ -15,9 +15,6 @@ import (
 	"wick/views/shell"
 )
 
-// Settling is how long a new card takes no answer. It may appear just where the last one was, under the second half of a double click.
-const Settling = 500 * time.Millisecond
-
 // Card shows an order that waits for approval, and then how it ended.
 type Card struct {
 	Content *fyne.Container
@@ -40,13 +37,16 @@ func NewCard(sh *shell.Shell) *Card {
 	// An answer is not queued behind other commands, and the status bar's Cancel cannot reach it.
 	answer := func(id string) func() {
 		return func() {
-			if c.answered || time.Since(c.appeared) < Settling {
+			// A new card may appear just where the last one was.
+			if c.answered || time.Since(c.appeared) < kit.DoubleClick {
 				return
 			}
 			c.answered = true
 			call, sc := command.With(id, trading.CardArgs{Card: c.card.ID}), sh.Scope()
 			shell.Go(sh, "", func(ctx context.Context) (command.Result, error) { return sh.Commands.Run(ctx, sc, call) }, func(result command.Result, err error) {
-				c.answered = false
+				if c.answered = false; c.card.Account != sh.Account().Name {
+					result.Summary = c.card.Account + ": " + result.Summary
+				}
 				sh.Report(result, err)
 			})
 		}
@@ -65,12 +65,14 @@ func (c *Card) Show(card trading.Card) bool {
 	switch card.State {
 	case trading.Placing:
 		outcome = "Placing…"
+	case trading.Expired:
+		outcome = kit.Sentence("Expired: " + card.Outcome)
 	case trading.Done:
 		ink = look.Good
 	case trading.Failed:
 		ink = look.Bad
 	}
-	lines := append(costs(card.Preview), "Account "+card.Account+" · asked by "+card.Origin.Who())
+	lines := append(costs(card.Preview), "Account "+card.Account+" · asked by "+Who(card.Origin))
 	c.frame.SetTones(look.Floating, map[bool]look.Tone{true: look.Accent, false: look.Outline}[waiting])
 	return kit.Any(
 		c.title.Set(card.Title), c.money.In(tone).Set(money), c.detail.Set(strings.Join(lines, "\n")), c.outcome.In(ink).Set(outcome),

@@ -3,6 +3,7 @@ package orders
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/shopspring/decimal"
 
@@ -31,6 +32,35 @@ func Exact(price decimal.Decimal) string {
 	return Price(price, digits)
 }
 
+// Size words a quantity exactly, with its thousands marked.
+func Size(quantity decimal.Decimal) string {
+	text := string(market.AppendPrice(nil, quantity.Abs().Floor().InexactFloat64(), 0))
+	if _, fraction, has := strings.Cut(quantity.String(), "."); has {
+		text += "." + fraction
+	}
+	if quantity.IsNegative() {
+		return "−" + text
+	}
+	return text
+}
+
+// ShortSize is Size for where room is scarce. It drops the fraction of a very large quantity, and marks that.
+func ShortSize(quantity decimal.Decimal) string {
+	const longest = 14
+	if exact := Size(quantity); len(exact) <= longest || quantity.IsInteger() || quantity.Abs().IntPart() < 1000 {
+		return exact
+	}
+	return "≈" + Size(quantity.Round(0))
+}
+
+// Who names the asker of an order to the trader.
+func Who(origin engine.Origin) string {
+	if origin.Agent == "" && !origin.Outside {
+		return "you"
+	}
+	return origin.Who()
+}
+
 // Dollars words an amount to the cent.
 func Dollars(amount decimal.Decimal) string {
 	return string(market.AppendPrice(nil, amount.Round(2).InexactFloat64(), 2))
@@ -49,15 +79,19 @@ func Profit(amount decimal.Decimal) kit.Cell {
 
 // Filled words a trade.
 func Filled(trade trading.Trade) string {
-	return fmt.Sprintf("%s %s %s at %s", map[engine.Side]string{engine.Buy: "Bought", engine.Sell: "Sold"}[trade.Side], trade.Quantity, trade.Symbol.Name(), Exact(trade.Price))
+	return fmt.Sprintf("%s %s %s at %s", map[engine.Side]string{engine.Buy: "Bought", engine.Sell: "Sold"}[trade.Side], Size(trade.Quantity), trade.Symbol.Name(), Exact(trade.Price))
 }
 
 // Purpose words what an open order is for, such as "Stop 2" or "Buy limit 2".
 func Purpose(order engine.Order) string {
+	purpose := charts.Title(order.Side) + " " + order.Kind.Label()
 	if order.Role == engine.StopLoss || order.Role == engine.TakeProfit {
-		return fmt.Sprintf("%s %s", charts.Title(order.Role), order.Remaining())
+		purpose = charts.Title(order.Role)
 	}
-	return fmt.Sprintf("%s %s %s", charts.Title(order.Side), order.Kind.Label(), order.Remaining())
+	if purpose += " " + ShortSize(order.Remaining()); order.Kind == engine.Trailing {
+		purpose += " · trails by " + order.Trail.String()
+	}
+	return purpose
 }
 
 // Money says what kind of money an account trades.
@@ -78,7 +112,7 @@ func costs(preview trading.Preview) (lines []string) {
 	}
 	switch risk, reward := Dollars(preview.Risk.Abs()), Dollars(preview.Reward); {
 	case !preview.Risk.IsZero() && !preview.Reward.IsZero():
-		lines = append(lines, fmt.Sprintf("Risk %s for %s USD, after fees", risk, reward))
+		lines = append(lines, fmt.Sprintf("Risk %s · reward %s USD, after fees", risk, reward))
 	case !preview.Risk.IsZero():
 		lines = append(lines, fmt.Sprintf("Risk %s USD, with fees", risk))
 	case preview.Order.Role == engine.Entry && preview.Value.IsPositive():

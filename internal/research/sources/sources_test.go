@@ -144,7 +144,7 @@ func TestTheFourMessages(t *testing.T) {
 	rt.ExpectStatus(t, events(t, keyed.read(t, "Finnhub")).Status, research.NeedsKey, "paid plans")
 	rt.ExpectStatus(t, news(t, setup{"wrong", "", rt.Now}.read(t), acme).Status, research.Ready, "Finnhub refused the key", "Alpaca refused the key")
 	world.Calendar.Fail(http.StatusOK)
-	rt.ExpectStatus(t, events(t, keyless.read(t)).Status, research.Down, "Source down, nothing stored", "Request Denied", "Needs a key")
+	rt.ExpectStatus(t, events(t, keyless.read(t)).Status, research.Down, "Source down: ", "Request Denied", "Needs a key")
 }
 
 func TestACompanyWithoutInsiderDataIsNotAFund(t *testing.T) {

@@ -143,10 +143,12 @@ func (t Terms) Level() decimal.Decimal {
 func (t Terms) Describe() string {
 	text := fmt.Sprintf("%s %s %s", t.Side, t.Quantity, t.Symbol.Name())
 	switch t.Kind {
-	case Limit, Stop:
-		return fmt.Sprintf("%s, %s %s", text, t.Kind, t.Level())
+	case Limit:
+		return fmt.Sprintf("%s, limit %s", text, t.Price)
+	case Stop:
+		return fmt.Sprintf("%s, triggered at %s", text, t.Trigger)
 	case StopLimit:
-		return fmt.Sprintf("%s, stop %s, limit %s", text, t.Trigger, t.Price)
+		return fmt.Sprintf("%s, triggered at %s, limit %s", text, t.Trigger, t.Price)
 	case Trailing:
 		return fmt.Sprintf("%s, trailing by %s", text, t.Trail)
 	default:

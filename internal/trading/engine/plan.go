@@ -183,6 +183,12 @@ func (b *Book) price(plan *Plan) {
 	if !t.Target.IsZero() {
 		plan.Reward = opened.Mul(b.unitProfit(t, plan.Price, t.Target))
 	}
+	if plan.Reward.IsNegative() {
+		plan.Notes = append(plan.Notes, "The target is so near that reaching it loses money after fees.")
+	}
+	if last := b.Quotes[t.Symbol].Price; t.Kind == Limit && t.Side.sign()*t.Price.Cmp(last) > 0 {
+		plan.Notes = append(plan.Notes, fmt.Sprintf("The market, at %s, is already better than this limit, so the order does not wait.", last))
+	}
 	if opened.IsPositive() && t.Side == Sell {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("This sells %s short.", opened))
 	}
@@ -195,7 +201,7 @@ func (b *Book) asExit(plan *Plan, c Conditions) error {
 		return errors.New("this order only reduces the position, so it takes no stop_loss or take_profit; leave them out")
 	}
 	o.Role = cmp.Or(map[Kind]Role{Market: Close, Limit: TakeProfit}[o.Kind], StopLoss)
-	o.Receipt.Checks = []Check{{Limit: "none", Detail: "the order only reduces a position", Passed: true}}
+	o.Receipt.Checks = []Check{{Limit: "exit", Detail: "no limit applies to an order that only reduces a position", Passed: true}}
 	if c.Stale != nil && !b.Remote {
 		plan.Notes = append(plan.Notes, "The order waits for a fresh price: "+c.Stale.Error()+".")
 	}
