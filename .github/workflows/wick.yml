@@ -52,12 +52,13 @@ jobs:
         with:
           msystem: UCRT64
           path-type: inherit
-          install: make mingw-w64-ucrt-x86_64-gcc mingw-w64-ucrt-x86_64-mesa
+          install: mingw-w64-ucrt-x86_64-gcc mingw-w64-ucrt-x86_64-mesa
       - name: Test and start on Windows
         if: runner.os == 'Windows'
         shell: msys2 {0}
         run: |
-          make test
+          # Not "make test", whose Python environment has Unix paths. The tests that need it are skipped.
+          go test -race -tags ci ./...
           go build -ldflags '-H windowsgui' -o bin/wick.exe .
           go build -o bin/wick.com ./packaging/windows/terminal
           cp /ucrt64/bin/opengl32.dll bin/
