@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"slices"
 	"sync/atomic"
 
@@ -46,14 +45,4 @@ func (d *Desk) interest() (interest research.Interest) {
 // network: they start a fetch of what is missing, and Research.Version rises when that ends.
 func (d *Desk) Browse() research.Reader {
 	return d.Research.At(d.clock, d.Settings().Zone()).WithoutWaiting()
-}
-
-// Splits returns a stock's splits that have taken effect, the oldest first, and none for any other
-// symbol. It fetches them if need be, and fails if their source has never answered.
-func (d *Desk) Splits(ctx context.Context, symbol market.Symbol) ([]research.Split, error) {
-	page, err := d.Research.At(d.clock, d.Settings().Zone()).Splits(ctx, symbol)
-	if err != nil {
-		return nil, err
-	}
-	return page.Rows, page.Err()
 }

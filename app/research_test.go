@@ -80,8 +80,7 @@ func TestResearchOutlivesThePriceVenue(t *testing.T) {
 	world.Calendar.Fail(http.StatusNotFound)
 	apptest.Refused(t, researchTool(t, desk.Desk, "get_economic_events", "").Err, "Source down", "Forex Factory", "Needs a key")
 	apptest.Equal(t, "label", desk.Chip("events", "").Label, "Economic events · source down")
-	_, err := desk.Splits(t.Context(), acmeStock)
-	apptest.Refused(t, err, "Source down")
+	apptest.Refused(t, acmeSplits(t, desk.Desk).Err(), "Source down")
 }
 
 func TestARestartMakesNoResearchRequestThatTheCacheCanAnswer(t *testing.T) {
@@ -92,7 +91,7 @@ func TestARestartMakesNoResearchRequestThatTheCacheCanAnswer(t *testing.T) {
 		for _, name := range []string{"get_stock_news", "get_stock_earnings", "get_stock_insider_trades"} {
 			results += researchTool(t, desk, name, `{"symbol":"ACME"}`).JSON
 		}
-		return results + fmt.Sprint(rt.Must(desk.Splits(t.Context(), acmeStock))) + researchTool(t, desk, "get_economic_events", "").JSON
+		return results + fmt.Sprint(acmeSplits(t, desk).Rows) + researchTool(t, desk, "get_economic_events", "").JSON
 	}
 	first, requests := readAll(desk.Desk), len(world.Requests())
 	apptest.Contains(t, first, "anvil", "2026-04-28", "Runner", "CPI", "2026-03-09")
@@ -265,4 +264,8 @@ func TestAGoProgramReadsResearch(t *testing.T) {
 	model.Reply(llmtest.Calls("", llmtest.Call{Name: "get_stock_news", Arguments: "{}"}), llmtest.Text("Done."))
 	answer := rt.Must(client.WithTools(t.Context(), "Any news?", agent.Whitelist("get_stock_news")))
 	apptest.Contains(t, answer.Calls[0].Result, "rocket skates")
+}
+
+func acmeSplits(t *testing.T, desk *app.Desk) research.Page[research.Split] {
+	return rt.Must(desk.Research.At(desk.Now, time.UTC).Splits(t.Context(), acmeStock))
 }
