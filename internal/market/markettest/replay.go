@@ -21,7 +21,8 @@ type Replay struct {
 
 // Serve starts the replay and points the provider of a service, such as "BINANCE", at it.
 func (r Replay) Serve(t testing.TB, service string) *Server {
-	s := Start(t, time.Now, r)
+	s := &Server{}
+	s.Start(t, time.Now, r)
 	t.Setenv("WICK_"+service+"_URL", s.URL)
 	t.Setenv("WICK_"+service+"_WS_URL", s.WSURL)
 	return s

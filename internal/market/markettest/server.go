@@ -49,9 +49,9 @@ type Server struct {
 	muted       bool
 }
 
-// Start serves a protocol until the test ends.
-func Start(t testing.TB, now func() time.Time, protocol Protocol, listings ...Listing) *Server {
-	s := &Server{Now: now, t: t, protocol: protocol, listings: map[string]*listing{}}
+// Start serves a protocol until the test ends. The protocol may already hold the server, so nothing needs setting once requests can come.
+func (s *Server) Start(t testing.TB, now func() time.Time, protocol Protocol, listings ...Listing) {
+	s.Now, s.t, s.protocol, s.listings = now, t, protocol, map[string]*listing{}
 	for _, l := range listings {
 		s.listings[l.Name] = &listing{Listing: l, born: now().UnixMilli(), bars: map[market.Interval][]market.Bar{}}
 	}
@@ -61,7 +61,6 @@ func Start(t testing.TB, now func() time.Time, protocol Protocol, listings ...Li
 		server.Close()
 		s.DropConnections()
 	})
-	return s
 }
 
 // Fail answers every request and new stream with an HTTP status. Zero ends the fault.

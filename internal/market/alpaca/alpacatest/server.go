@@ -38,8 +38,8 @@ type object = map[string]any
 
 // NewAt starts a server on a clock, until the test ends.
 func NewAt(t testing.TB, now func() time.Time) *Server {
-	s := &Server{}
-	s.Server = markettest.Start(t, now, protocol{s}, markettest.Stock("AAPL", ""), markettest.Stock("MSFT", ""))
+	s := &Server{Server: &markettest.Server{}}
+	s.Start(t, now, protocol{s}, markettest.Stock("AAPL", ""), markettest.Stock("MSFT", ""))
 	return s
 }
 

@@ -31,8 +31,8 @@ func NewAt(t testing.TB, now func() time.Time) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{}
-	s.Server = markettest.Start(t, now, protocol{s}, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
+	s := &Server{Server: &markettest.Server{}}
+	s.Start(t, now, protocol{s}, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
 		markettest.Listing{
 			Name:       "EURUSD=X",
 			Instrument: market.Instrument{Title: "EUR/USD", Market: market.Forex, Zone: london, Hours: market.Hours{Calendar: market.ForexWeek}},
