@@ -34,7 +34,6 @@ func NewAt(t testing.TB, now func() time.Time, more ...markettest.Listing) *Serv
 		markettest.Listing{Name: "ETHUSDT", Walk: demo.Walk{Seed: 12, Price: 3100, Digits: 2, Volatility: 0.03, Volume: 900_000}},
 		markettest.Listing{Name: "PEPEUSDT", Walk: demo.Walk{Seed: 13, Price: 0.00000812, Digits: 8, Volatility: 0.03, Volume: 4e12}},
 	)...)
-	s.Requests() // takes the lock that every request takes, which orders the write above before a request from another process
 	return s
 }
 
