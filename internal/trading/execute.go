@@ -75,7 +75,7 @@ func (s *Service) preview(ctx context.Context, action Action) (Preview, error) {
 	a.Book = a.Book.Clone()
 	seen.track(a.Book)
 	quote := a.Book.Quotes[action.symbol]
-	plan, err := action.apply(&a, s.conditions(a, action, seen, s.current.Load().Halted))
+	plan, err := action.applyInMandate(&a, s.conditions(a, action, seen, s.current.Load().Halted))
 	if action.Verb == Place || action.Verb == Close {
 		plan.Order.ID, plan.Order.Group, plan.Order.Status = "", "", "" // they are the copy's
 	}
@@ -143,7 +143,7 @@ func (s *Service) execute(ctx context.Context, action Action, approval string, s
 			c := s.conditions(*a, action, seen, d.Halted)
 			c.Approval = approval
 			seen.track(a.Book)
-			if plan, err = action.apply(a, c); err == nil && action.Verb != Cancel && seen.tradable(c.Now, a.Limits) {
+			if plan, err = action.applyInMandate(a, c); err == nil && action.Verb != Cancel && seen.tradable(c.Now, a.Limits) {
 				seen.tick(a.Book, c.Now)
 			}
 			return err

@@ -16,7 +16,7 @@ import (
 type Mandate struct {
 	// Run names one piece of work. Within it, asking twice for the same order places one.
 	Run string
-	// Limits apply on top of the account's, and can only tighten them.
+	// Limits apply on top of the account's, and can only tighten them. A stop that they require cannot be taken off again.
 	Limits engine.Limits
 	// Symbols, unless it is nil, are the only ones whose orders and positions may be touched.
 	Symbols []market.Symbol
@@ -52,6 +52,31 @@ func (action Action) inMandate() error {
 		return nil
 	}
 	return fmt.Errorf("%s is not one of this cycle's symbols, so nothing was done; keep to %v", action.symbol.Name(), action.only)
+}
+
+// applyInMandate is apply, but refuses to take a compulsory stop off a position.
+// Only a cancel or a change can do that: new exits cover the whole position, and getting out is always allowed.
+func (action Action) applyInMandate(a *account, c engine.Conditions) (engine.Plan, error) {
+	if !action.limits.RequireStop || action.Verb != Cancel && action.Verb != Amend {
+		return action.apply(a, c)
+	}
+	before := stopped(a.Book, action.symbol)
+	plan, err := action.apply(a, c)
+	if err == nil && stopped(a.Book, action.symbol).LessThan(before) {
+		err = fmt.Errorf("this cycle must keep a stop on %s while the position is open, so nothing was done; move the stop with set_exits, or close the position", action.symbol.Name())
+	}
+	return plan, err
+}
+
+// stopped returns how much of a position has a stop to rely on. One that expires, or whose limit may be jumped, is not.
+func stopped(book *engine.Book, symbol market.Symbol) (covered decimal.Decimal) {
+	for _, o := range book.Orders {
+		stands := !o.Status.Ended() && o.Status != engine.Cancelling && o.TimeInForce == engine.GTC
+		if stands && o.Symbol == symbol && o.Role == engine.StopLoss && o.Kind != engine.StopLimit {
+			covered = covered.Add(o.Remaining())
+		}
+	}
+	return decimal.Min(covered, book.Positions[symbol].Quantity.Abs())
 }
 
 // Grant answers a card with a mandate's standing approval, and reports whether that covers it. Await gives the outcome.
