@@ -50,7 +50,7 @@ type Definition struct {
 	Rebalance   *Rebalance      `toml:"rebalance"`
 }
 
-// Limits apply on top of the account's. Zero leaves the account's alone.
+// Limits apply on top of the account's. One that is left out is zero, and leaves the account's alone.
 type Limits struct {
 	OrderValue    Amount `toml:"order_value"`
 	PositionSize  Amount `toml:"position_size"`
@@ -125,10 +125,26 @@ func (d *Definition) read() error {
 		}
 		return mistake{last, spelling.Unknown("key", key.String(), keys)}
 	}
-	if d.Interval, err = market.ParseInterval(string(d.Interval)); err != nil {
+	interval, err := market.ParseInterval(string(d.Interval))
+	if err != nil {
 		return mistake{"interval", err}
 	}
-	return cmp.Or(d.check(), d.Trigger.compile())
+	d.Interval = interval
+	return cmp.Or(d.check(), d.Limits.check(found), d.Trigger.compile())
+}
+
+// check refuses a written zero, which reads as "none allowed" but would set no limit.
+func (l Limits) check(found toml.MetaData) error {
+	zero := map[string]bool{
+		"order_value": l.OrderValue.IsZero(), "position_size": l.PositionSize.IsZero(), "daily_loss": l.DailyLoss.IsZero(),
+		"open_positions": l.OpenPositions == 0, "orders_per_hour": l.OrdersPerHour == 0,
+	}
+	for _, key := range found.Keys() {
+		if name := key[len(key)-1]; zero[name] {
+			return wrong(name, "%s must be above zero; remove it to keep the account's limit, or pause the cycle to stop it", name)
+		}
+	}
+	return nil
 }
 
 func (d *Definition) check() error {
@@ -154,10 +170,15 @@ func (d *Definition) check() error {
 	case d.Rebalance != nil && d.Limits.RequireStop:
 		return wrong("require_stop", "a rebalance places no stops; remove require_stop")
 	}
+	listed := map[string]bool{}
 	for _, symbol := range d.Symbols {
-		if strings.TrimSpace(symbol) == "" {
+		name := strings.ToLower(strings.TrimSpace(symbol))
+		if name == "" {
 			return wrong("symbols", "one of the symbols is empty; remove it")
+		} else if listed[name] {
+			return wrong("symbols", "%.40q is listed twice; remove one", symbol)
 		}
+		listed[name] = true
 	}
 	return nil
 }

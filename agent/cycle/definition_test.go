@@ -26,6 +26,9 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		"line 4: nothing wakes it":                 file("", "[trigger]"),
 		"line 7: position_size is a percentage":    file("", hourly+"[limits]\nposition_size = 500"),
 		"line 7":                                   file("", hourly+"[limits]\nopen_positions = -2"),
+		"line 7: open_positions must be above":     file("", hourly+"[limits]\nopen_positions = 0"),
+		"line 7: order_value must be above":        file("", hourly+"[limits]\norder_value = \"$0\""),
+		`line 2: "demo:alpha" is listed twice`:     "instruction = \"Look.\"\nsymbols = [\"demo:ALPHA\", \"demo:alpha\"]\n" + hourly,
 		"needs max_weight":                         file("", hourly+"[rebalance]"),
 		"line 1: a /command runs only in the chat": "instruction = \"/resume\"\nsymbols = [\"demo:ALPHA\"]\n" + hourly,
 		"there is no instruction":                  "",
@@ -34,6 +37,7 @@ func TestAMistakeNamesItsLine(t *testing.T) {
 		refused(t, cycle.Parse("night", text).Err, "night.toml: ", want)
 	}
 	refused(t, cycle.Parse("../night", file("", hourly)).Err, "rename it")
+	apptest.Equal(t, "a bad interval in the list", cycle.Parse("night", file(`interval = "7x"`, "[trigger]\nbar_close = true")).Wakes(), "each 7x close")
 }
 
 func TestAmountsAreReadAsPeopleWriteThem(t *testing.T) {
