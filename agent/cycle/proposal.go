@@ -55,8 +55,10 @@ var errNoProposal = errors.New("that rebalance no longer waits for approval; the
 // waiting returns a cycle whose proposal, of a run, has had no answer.
 func (s *Service) waiting(name string, run int64) (*member, error) {
 	m, err := s.find(name)
-	if err == nil && (m.Proposal == nil || m.Proposal.Approval != "" || m.Proposal.Run != run) {
+	if err == nil && (m.Proposal == nil || m.Proposal.Approval != "") {
 		err = errNoProposal
+	} else if err == nil && m.Proposal.Run != run {
+		err = fmt.Errorf("run %d no longer waits for approval, or never did; the rebalance that waits is run %d", run, m.Proposal.Run)
 	}
 	return m, err
 }

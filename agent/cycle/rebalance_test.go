@@ -109,7 +109,7 @@ func TestAProposalEndsWithoutOrders(t *testing.T) {
 	} {
 		desk.Model.Reply(spread, done, llmtest.Text("Yes."))
 		run := once(t, desk).Run
-		refused(t, desk.Cycles.Approve(t.Context(), "night", run+1), "no longer waits")
+		refused(t, desk.Cycles.Approve(t.Context(), "night", run+1), "no longer waits", fmt.Sprint("that waits is run ", run))
 		end(run)
 		refused(t, desk.Cycles.Approve(t.Context(), "night", run), "no longer waits")
 		contains(t, logOf(t, desk), want)
