@@ -7,6 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/agent/llm/llmtest"
+	"wick/app/apptest"
+	"wick/internal/alerts"
+	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/shell"
 	"wick/views/viewtest"
@@ -65,4 +68,17 @@ func TestABacktestIsSetUpRunSweptAndCleared(t *testing.T) {
 	}
 	ui.Tap("Clear")
 	ui.See("Press Set up")
+}
+
+func TestATypedPriceReplacesTheOfferedOneAndIsSetOnce(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.AwaitChart()
+	dialogs.NewAlert(ui.Shell, 0, alerts.Args{}, false)
+	ui.Type("7000")
+	price := viewtest.All[*kit.Entry](ui)[0]
+	apptest.Equal(t, "the price", price.Text, "7000")
+	price.OnSubmitted("")
+	price.OnSubmitted("")
+	ui.Until("the alert", func() bool { return len(ui.Alerts.Snapshot().Alerts) > 0 && ui.Idle() })
+	apptest.Equal(t, "alerts", len(ui.Alerts.Snapshot().Alerts), 1)
 }

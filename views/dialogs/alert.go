@@ -26,7 +26,7 @@ func NewAlert(sh *shell.Shell, slot int, args alerts.Args, wakes bool) {
 	if scene := sh.Scene(slot); args.Price == nil && args.Drawing == "" && scene != nil && scene.Series.Len() > 0 {
 		args.Price = new(scene.Series.Instrument.Round(scene.Series.Newest.Close))
 	}
-	alertForm(sh, args, wakes, "Set alert", func(form *Form, args alerts.Args) { form.Run(slot, command.With("add_alert", args)) })
+	alertForm(sh, slot, args, wakes, "Set alert", func(args alerts.Args) command.Call { return command.With("add_alert", args) })
 }
 
 // AlertItems returns what can be done to an alert. Editing is first.
@@ -38,8 +38,8 @@ func AlertItems(sh *shell.Shell, alert alerts.Alert) []*fyne.MenuItem {
 	}
 	edit := fyne.NewMenuItem("Edit alert…", func() {
 		args := alerts.ArgsOf(alert)
-		alertForm(sh, args, args.Wakes(), "Apply", func(form *Form, args alerts.Args) {
-			form.Run(sh.Workspace.Snapshot().Active, command.With("edit_alert", alerts.EditArgs{ID: alert.ID(), Args: args}))
+		alertForm(sh, sh.Workspace.Snapshot().Active, args, args.Wakes(), "Apply", func(args alerts.Args) command.Call {
+			return command.With("edit_alert", alerts.EditArgs{ID: alert.ID(), Args: args})
 		})
 	})
 	return []*fyne.MenuItem{edit, toggle, fyne.NewMenuItem("Delete alert", sh.Action("remove_alert", id))}
@@ -50,8 +50,9 @@ func choose[T comparable](value *T, values []T, labels ...string) *fyne.Containe
 	return kit.Choices(labels, max(0, slices.Index(values, *value)), func(i int) { *value = values[i] })
 }
 
-func alertForm(sh *shell.Shell, args alerts.Args, wakes bool, verb string, submit func(*Form, alerts.Args)) {
+func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb string, call func(alerts.Args) command.Call) {
 	var form *Form
+	var sent bool
 	price, rule, note := kit.NewEntry("", ""), kit.NewEntry("crossover(rsi(14), 30) and close > sma(200)", args.Rule), kit.NewEntry("optional", args.Note)
 	if args.Price != nil {
 		price.SetText(market.Number(*args.Price).String())
@@ -91,6 +92,9 @@ func alertForm(sh *shell.Shell, args alerts.Args, wakes bool, verb string, submi
 	}
 	rows := []fyne.CanvasObject{kit.Field("Watch", watched), priceRow, levelRows, ruleRows, kit.Field("Note", note), kit.Field("", kit.Row(10, repeat, wake)), wakeRows}
 	form = ShowForm(sh, "Alert on "+market.Symbol(args.Symbol).Name(), verb, rows, entries, func(form *Form) {
+		if sent { // a double click is one alert
+			return
+		}
 		given := alerts.Args{Symbol: args.Symbol, Interval: args.Interval, Drawing: args.Drawing, On: levelOn, Direction: args.Direction, Repeat: repeat.Checked, Note: note.Text}
 		if wake.Checked {
 			given.Agent, given.Instruction = who.Selected, instruction.Text
@@ -104,10 +108,18 @@ func alertForm(sh *shell.Shell, args alerts.Args, wakes bool, verb string, submi
 				return
 			}
 		}
-		submit(form, given)
+		sent = true
+		sh.RunOn(slot, call(given), func(result command.Result, err error) {
+			form.Finish(err)
+			if sent = err == nil; sent {
+				Report(sh, result, nil)
+			}
+		})
 	})
 	if wakes {
 		sh.Canvas().Focus(instruction)
+	} else if entries[0] == price {
+		price.TypedShortcut(&fyne.ShortcutSelectAll{}) // so that typing replaces the offered price
 	}
 }
 
