@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
 	"wick/views/kit"
@@ -56,11 +58,15 @@ func TestReplayByHandLeavesTheAccountAlone(t *testing.T) {
 	viewtest.All[*kit.Entry](ui)[1].SetText("")
 	ui.Tap("Start")
 	ui.See("bar 0 of 500")
-	viewtest.All[*kit.Entry](ui)[0].SetText("2")
+	ui.Canvas().Focus(viewtest.All[*kit.Entry](ui)[0])
+	ui.Type("2")
 	ui.Tap("Buy")
+	ui.Tap("Buy") // the second half of a double click
 	ui.See("Bought 2")
-	ui.Tap("Step")
+	ui.Press(fyne.KeySpace)
 	ui.See("bar 1 of 500")
+	ui.Tap("Step")
+	ui.See("bar 2 of 500")
 	ui.Tap("Close all")
 	ui.See("Sold 2")
 	ui.Tap("Scorecard")

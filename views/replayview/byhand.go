@@ -148,6 +148,7 @@ func (s *sheet) ticket() fyne.CanvasObject {
 	amount, limit, stop, target := kit.NewEntry("Amount", ""), kit.NewEntry("Limit, or at market", ""), kit.NewEntry("Stop", ""), kit.NewEntry("Target", "")
 	symbol := string(s.table.Scope().Symbol)
 	run := func(calls ...command.Call) {
+		s.shell.Canvas().Focus(s.step) // or Space would go to the field that was typed in last
 		s.work(func(ctx context.Context) (said string, err error) {
 			for i := 0; i < len(calls) && err == nil; i++ {
 				var result command.Result
@@ -158,7 +159,12 @@ func (s *sheet) ticket() fyne.CanvasObject {
 		}, nil)
 	}
 	order := func(side string) func() {
+		var pressed time.Time
 		return func() {
+			if time.Since(pressed) < kit.DoubleClick { // a double click is one order
+				return
+			}
+			pressed = time.Now()
 			args := trading.OrderArgs{Symbol: symbol, Side: side, Amount: amount.Text, Price: limit.Text, StopLoss: stop.Text, TakeProfit: target.Text}
 			if strings.TrimSpace(limit.Text) != "" {
 				args.OrderType = "limit"
