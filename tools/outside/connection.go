@@ -52,6 +52,8 @@ type connection struct {
 	busy  sync.WaitGroup
 	// stale is set when the server says that its tools have changed.
 	stale atomic.Bool
+	// stuck is set when it is ended for not answering.
+	stuck atomic.Bool
 }
 
 // Many servers stop at a request from a newer revision instead of refusing it.
@@ -172,6 +174,8 @@ func (c *connection) explain(err error) error {
 		message = refused.Error()
 	} else if errors.Is(err, bufio.ErrTooLong) {
 		message = fmt.Sprintf("its reply is over %d MB; ask for less", maxReplyBytes>>20)
+	} else if c.stuck.Load() {
+		message = "it was stopped, because another call to it hung; the next call starts it afresh"
 	} else if c.child != nil && c.child.endsWithin(time.Second) {
 		message = fmt.Sprintf("its process ended (%v)", cmp.Or(c.child.err, errors.New("exit status 0")))
 		if line := c.lastLine.Load(); line != nil {

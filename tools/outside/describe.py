@@ -159,10 +159,20 @@ def default_of(value: object) -> Json:
     return {} if value is None else {"default": value}
 
 
+def option_for(value: Any, options: list[Any]) -> Any:
+    """Picks the member of a union that a JSON value is meant for."""
+    kinds = {list: LISTS, dict: DICTS, Decimal: (Decimal, float), int: (int, Decimal, float), str: (str,)}
+    for kind in kinds.get(type(value), ()):
+        for option in options:
+            if (typing.get_origin(option) or option) is kind:
+                return option
+    return next((option for option in options if is_enum(option) and any(m.value == value for m in option)), Any)
+
+
 def convert(value: Any, hint: Any) -> Any:
     """Gives a JSON value the type of its hint. Fractions arrive as Decimal, so that an amount can keep every digit."""
     options = alternatives(hint)
-    hint = options[0] if len(options) == 1 else Any
+    hint = options[0] if len(options) == 1 else option_for(value, options)
     item = (typing.get_args(hint) or (Any,))[-1]
     if isinstance(value, list):
         return [convert(each, item) for each in value]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import codecs
+import enum
 import ipaddress
 import json
 import os
@@ -104,7 +105,7 @@ class Host:
         if not isinstance(result, dict):
             raise ToolError(f"{who} returned {type(result).__name__}; return a dict")
         try:
-            text = json.dumps(result, allow_nan=False, default=from_numpy, separators=(",", ":"))
+            text = json.dumps(result, allow_nan=False, default=plain, separators=(",", ":"))
         except (TypeError, ValueError, RecursionError) as error:
             advice = "use only str, numbers, bool, None, list and dict, and None for NaN"
             raise ToolError(f"{who} returned a dict that is not JSON ({error}); {advice}") from error
@@ -113,8 +114,12 @@ class Host:
         return text
 
 
-def from_numpy(value: Any) -> object:
-    """Accepts numpy's numbers and arrays, which is what nearly every pandas calculation gives."""
+def plain(value: Any) -> object:
+    """Accepts what a tool can be given, and numpy's numbers and arrays, which nearly every pandas calculation gives."""
+    if isinstance(value, enum.Enum):
+        return value.value
+    if isinstance(value, Decimal):  # as text, which keeps every digit; NaN is refused as a float's is
+        return format(value, "f") if value.is_finite() else float(value)
     if type(value).__module__ != "numpy":
         raise TypeError(f"it holds a {type(value).__name__}")
     return value.tolist()

@@ -188,7 +188,9 @@ func (h *Hub) call(ctx context.Context, sourceName string, f function, arguments
 	if f.readOnly && !slices.Contains(a.readOnly, f.name) {
 		return nil, fmt.Errorf("%s no longer has %s as a read-only tool; send the message again", sourceName, f.name)
 	}
-	a.conn.calls.Add(1)
+	if a.conn.calls.Add(1) == 1 {
+		a.conn.lastLine.Store(nil) // what an earlier call printed does not explain this one
+	}
 	reply, err := a.conn.session.CallTool(ctx, &mcp.CallToolParams{Name: f.name, Arguments: arguments})
 	others := a.conn.calls.Add(-1)
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
@@ -222,9 +224,13 @@ func (h *Hub) checkHung(a *attempt) {
 	h.running.Go(func() {
 		ctx, cancel := context.WithTimeout(a.conn.life, time.Second)
 		defer cancel()
-		defer context.AfterFunc(ctx, a.conn.hangUp)() // even the request can block, on a full pipe
-		if a.conn.session.Ping(ctx, nil) != nil {
+		giveUp := func() {
+			a.conn.stuck.Store(true)
 			a.conn.hangUp()
+		}
+		defer context.AfterFunc(ctx, giveUp)() // even the request can block, on a full pipe
+		if a.conn.session.Ping(ctx, nil) != nil {
+			giveUp()
 		}
 		h.mu.Lock()
 		defer h.mu.Unlock()
