@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2/container"
+
 	"wick/agent/llm/llmtest"
 	"wick/app"
 	"wick/app/apptest"
@@ -116,6 +118,24 @@ func TestAServerIsAddedAndRemovedInSettings(t *testing.T) {
 	ui.See("Remove mine?")
 	ui.Tap("Remove")
 	ui.See("There is no server yet.")
+}
+
+func TestANewServerIsScrolledIntoSight(t *testing.T) {
+	ui := viewtest.Open(t)
+	_, err := ui.AddServers(t.Context(), "", `{"a": {"command": "none"}, "b": {"command": "none"}, "c": {"command": "none"},
+		"d": {"command": "none"}, "e": {"command": "none"}, "f": {"command": "none"}, "g": {"command": "none"}}`, true)
+	ui.Check(err)
+	ui.Tap("Settings")
+	ui.Tap("Python and MCP")
+	ui.Tap("Add a server")
+	viewtest.All[*kit.Entry](ui)[1].SetText(`{"mine": {"command": "no-such-program"}}`)
+	ui.Tap("Add")
+	ui.See("Added mine")
+	ui.See("no-such-program was not found")
+	page := viewtest.All[*container.Scroll](ui)[0]
+	if below := page.Content.Size().Height - page.Size().Height - page.Offset.Y; page.Offset.Y == 0 || below > 1 {
+		t.Errorf("scrolled by %v, with %v below", page.Offset.Y, below)
+	}
 }
 
 func TestASecondStartOpensItsSymbolInTheFirstWindow(t *testing.T) {

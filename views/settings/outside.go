@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"wick/app"
 	"wick/internal/secrets"
@@ -39,7 +40,15 @@ func (s *sheet) outsidePage() fyne.CanvasObject {
 		}
 		return rows
 	}
-	page, _ := s.following(func(catalogue *outside.Catalogue) []fyne.CanvasObject {
+	var page *container.Scroll
+	var rebuild func()
+	addServer := func() {
+		s.addServer(func() { // the servers come last, so one that cannot start would say so out of sight
+			rebuild()
+			page.ScrollToBottom()
+		})
+	}
+	page, rebuild = s.following(func(catalogue *outside.Catalogue) []fyne.CanvasObject {
 		var files, servers []fyne.CanvasObject
 		for _, problem := range catalogue.Problems {
 			files = append(files, kit.Note(problem).In(look.Bad))
@@ -61,7 +70,7 @@ func (s *sheet) outsidePage() fyne.CanvasObject {
 			kit.Row(8, kit.Grow(heading("Python tools")), kit.NewButton(kit.Filled, "Copy folder path", s.copyToolsFolder), kit.NewButton(kit.Filled, "Restart all", s.reload)),
 			kit.Note("Each public async def in a .py file in " + sh.ToolsFolder() + " is a tool. Files reload when you change them."),
 			interpreter, kit.Column(7, files...),
-			kit.Margins(0, 10, 0, 0, kit.Row(8, kit.Grow(heading("MCP servers")), kit.NewButton(kit.Filled, "Add a server", s.addServer))), kit.Column(7, servers...),
+			kit.Margins(0, 10, 0, 0, kit.Row(8, kit.Grow(heading("MCP servers")), kit.NewButton(kit.Filled, "Add a server", addServer))), kit.Column(7, servers...),
 		}
 	})
 	return page
@@ -99,7 +108,7 @@ func (s *sheet) interpreterRows() fyne.CanvasObject {
 		kit.Field("", kit.Row(10, create, kit.Grow(kit.Note("Downloads "+strings.Join(outside.Packages, ", ")+" into the data folder.")))))
 }
 
-func (s *sheet) addServer() {
+func (s *sheet) addServer(onAdded func()) {
 	sh, name := s.shell, kit.NewEntry("Not needed if the JSON has one", "")
 	text := kit.NewTextArea("A command, an https:// address, or {\"mcpServers\": …}", 7)
 	var form *dialogs.Form
@@ -113,6 +122,7 @@ func (s *sheet) addServer() {
 				kit.Show(keep, errors.Is(err, secrets.ErrUnavailable))
 				if form.Finish(err); err == nil {
 					s.report(report, nil)
+					onAdded()
 				}
 			})
 	}
