@@ -53,7 +53,8 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 	window := NewWindow(desk, frame, fyne.Do, saved)
 	window.stayInTray(ctx, fyneApp)
 	window.Launch(launch)
-	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
+	// The app's own Quit closes the window first, and a pointer event that is still waiting then crashes the toolkit.
+	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Driver().Quit) })()
 	window.Window.SetMaster()
 	err = showAndRun(fyneApp, frame)
 	window.Stop()
@@ -91,7 +92,7 @@ func showFailure(ctx context.Context, newApp func() fyne.App, failure error) err
 	text := kit.Label(kit.Sentence(failure.Error())).Wrapping()
 	window.SetContent(kit.Pad(18, 16, kit.Column(12, kit.Grow(kit.Column(0, text)), kit.Row(0, kit.Grow(), kit.NewButton(kit.Primary, "Close", fyneApp.Quit)))))
 	window.Resize(fyne.NewSize(520, 190))
-	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Quit) })()
+	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Driver().Quit) })()
 	return errors.Join(failure, showAndRun(fyneApp, window))
 }
 
