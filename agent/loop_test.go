@@ -148,7 +148,7 @@ func TestAResultThatIsTooLargeIsShortenedOrRefusedUnlessTheToolActed(t *testing.
 	desk.Model.Reply(llmtest.Calls("", call("get_klines", "{}"), call("read", "{}"), call("act", "{}")), text("Done."))
 	turn := answered(t, desk.Ask("much"))
 	rows := turn.Calls()
-	contains(t, rows[0].Result, `"older_rows_left_out":`, `"bars":100`, `["2026-05-14T12:00:00Z",`)
+	contains(t, rows[0].Result, `"rows_left_out_before_these":`, `"bars":100`, `["2026-05-14T12:00:00Z",`)
 	apptest.Equal(t, "fits", variables.Tokens(rows[0].Result) <= 8192/2, true)
 	contains(t, strings.Join(turn.Notes, " "), "only the last rows of get_klines")
 	contains(t, rows[1].Result, "ask for less")

@@ -103,7 +103,7 @@ func (d *Dispatcher) Find(name string) (Tool, error) {
 		if spelling.Nearest(name, names) == "" { // the cause is more use than the whole list
 			err = fmt.Errorf("unknown tool %.60q", name)
 		}
-		err = fmt.Errorf("%w (some of your tools do not work: %s)", err, strings.Join(d.Outside.Problems(), "; "))
+		err = fmt.Errorf("%w (some of your tools do not work: %.600s)", err, strings.Join(d.Outside.Problems(), "; "))
 	}
 	return Tool{}, err
 }

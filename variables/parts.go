@@ -46,7 +46,7 @@ func tableParts(content string, budget int) (parts []string) {
 // NewestRows shortens a table to the last rows that fit a budget, and says in it how many were left out.
 // It returns "" if content is no table, or if not one row fits.
 func NewestRows(content string, budget int) string {
-	const leftOutKey = "older_rows_left_out"
+	const leftOutKey = "rows_left_out_before_these"
 	object, rows := readTable(content)
 	if rows == nil {
 		return ""

@@ -35,7 +35,10 @@ func (p *Program) backupCommands() []*cobra.Command {
 		withFolder("restore FILE.zip", "Put a backup in the data folder, keeping what was there", func(cmd *cobra.Command, folder, path string) error {
 			earlier, err := store.Restore(cmd.Context(), folder, path)
 			if err == nil {
-				p.say("Restored " + path + ". What was there before is in " + earlier + ".")
+				p.say("Restored " + path + ".")
+			}
+			if earlier != "" {
+				p.say("What was there before is in " + earlier + ".")
 			}
 			return err
 		}),

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ func (p *Program) doctorCommand() *cobra.Command {
 			var failed []string
 			var printing error
 			err := app.Examine(cmd.Context(), p.options, func(found app.Finding) {
-				if found.Verdict == app.Failed {
+				if found.Verdict == app.Failed && !slices.Contains(failed, found.Subject) {
 					failed = append(failed, found.Subject)
 				}
 				printing = p.print(fmt.Sprintf("%-4s  %-12s  %s", found.Verdict, found.Subject, strings.Join(strings.Fields(found.Text), " ")))

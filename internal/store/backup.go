@@ -66,7 +66,7 @@ func addFiles(ctx context.Context, archive *zip.Writer, from fs.FS, root string)
 	})
 }
 
-// Restore puts a backup in a data folder that is not in use. What the folder held is moved to the subfolder that it returns.
+// Restore puts a backup in a data folder that is not in use. What the folder held is moved to the subfolder that it returns, if anything.
 func Restore(ctx context.Context, folder, path string) (earlier string, err error) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
@@ -77,7 +77,9 @@ func Restore(ctx context.Context, folder, path string) (earlier string, err erro
 		return "", fmt.Errorf("%s has no wick.db in it; give a file that wick backup made", path)
 	}
 	lock, err := lockFolder(folder)
-	if err != nil {
+	if errors.Is(err, ErrInUse) {
+		return "", fmt.Errorf("%w; close it, then restore", ErrInUse)
+	} else if err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
@@ -89,7 +91,7 @@ func Restore(ctx context.Context, folder, path string) (earlier string, err erro
 	if err := os.CopyFS(unpacked, archive); err != nil {
 		return "", fmt.Errorf("cannot unpack %s (%w), so nothing was changed; check the disk's free space, or try another backup", path, err)
 	}
-	if err := verify(ctx, unpacked); err != nil {
+	if err := errors.Join(os.Chmod(filepath.Join(unpacked, "wick.db"), 0o600), verify(ctx, unpacked)); err != nil {
 		return "", fmt.Errorf("the database in %s cannot be used, so nothing was changed: %w", path, err)
 	}
 	earlier, err = os.MkdirTemp(folder, time.Now().Format("before-restore-20060102-"))
@@ -101,6 +103,9 @@ func Restore(ctx context.Context, folder, path string) (earlier string, err erro
 	}
 	if err := move(unpacked, folder); err != nil {
 		return "", fmt.Errorf("the restore stopped midway (%w); your earlier data is in %s", err, earlier)
+	}
+	if os.Remove(earlier) == nil { // only an empty folder goes
+		earlier = ""
 	}
 	return earlier, nil
 }

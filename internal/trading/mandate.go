@@ -54,29 +54,39 @@ func (action Action) inMandate() error {
 	return fmt.Errorf("%s is not one of this cycle's symbols, so nothing was done; keep to %v", action.symbol.Name(), action.only)
 }
 
-// applyInMandate is apply, but refuses to take a compulsory stop off a position.
-// Only a cancel or a change can do that: new exits cover the whole position, and getting out is always allowed.
+// applyInMandate is apply, but refuses to take a compulsory stop off a position or to move it further away. Getting out is always allowed.
 func (action Action) applyInMandate(a *account, c engine.Conditions) (engine.Plan, error) {
-	if !action.limits.RequireStop || action.Verb != Cancel && action.Verb != Amend {
+	if !action.limits.RequireStop || action.Verb == Place || action.Verb == Close {
 		return action.apply(a, c)
 	}
-	before := stopped(a.Book, action.symbol)
+	before, furthestBefore := stopped(a.Book, action.symbol)
 	plan, err := action.apply(a, c)
-	if err == nil && stopped(a.Book, action.symbol).LessThan(before) {
-		err = fmt.Errorf("this cycle must keep a stop on %s while the position is open, so nothing was done; move the stop with set_exits, or close the position", action.symbol.Name())
+	after, furthest := stopped(a.Book, action.symbol)
+	// At a broker, set_exits cancels the old stop before the new one exists.
+	replacing := action.Verb == Protect
+	if replacing && action.Change.Stop.IsPositive() {
+		furthest = behind(a.Book, action.symbol, action.Change.Stop)
+	}
+	if err == nil && (!replacing && after.LessThan(before) || before.IsPositive() && furthest.GreaterThan(furthestBefore)) {
+		err = fmt.Errorf("this cycle must keep a stop on %s, and no further away, so nothing was done; tighten the stop, or close the position", action.symbol.Name())
 	}
 	return plan, err
 }
 
-// stopped returns how much of a position has a stop to rely on. One that expires, or whose limit may be jumped, is not.
-func stopped(book *engine.Book, symbol market.Symbol) (covered decimal.Decimal) {
+// stopped returns how much of a position has a stop to rely on, and how far behind the price the furthest is. One that expires, or whose limit may be jumped, is not.
+func stopped(book *engine.Book, symbol market.Symbol) (covered, furthest decimal.Decimal) {
 	for _, o := range book.Orders {
 		stands := !o.Status.Ended() && o.Status != engine.Cancelling && o.TimeInForce == engine.GTC
 		if stands && o.Symbol == symbol && o.Role == engine.StopLoss && o.Kind != engine.StopLimit {
-			covered = covered.Add(o.Remaining())
+			covered, furthest = covered.Add(o.Remaining()), decimal.Max(furthest, behind(book, symbol, o.Level()))
 		}
 	}
-	return decimal.Min(covered, book.Positions[symbol].Quantity.Abs())
+	return decimal.Min(covered, book.Positions[symbol].Quantity.Abs()), furthest
+}
+
+// behind returns how far a level lies on the losing side of a position's price.
+func behind(book *engine.Book, symbol market.Symbol, level decimal.Decimal) decimal.Decimal {
+	return book.Quotes[symbol].Price.Sub(level).Mul(decimal.NewFromInt(int64(book.Positions[symbol].Quantity.Sign())))
 }
 
 // Grant answers a card with a mandate's standing approval, and reports whether that covers it. Await gives the outcome.

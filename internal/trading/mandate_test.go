@@ -55,6 +55,8 @@ func TestACompulsoryStopLastsAsLongAsItsPosition(t *testing.T) {
 			refused(t, k.mandated(trading.CancelArgs{Order: k.order(engine.StopLoss)}), "must keep a stop on AAPL")
 			do(trading.CancelArgs{Order: k.order(engine.TakeProfit)})
 			refused(t, k.mandated(trading.AmendArgs{Order: k.order(engine.StopLoss), Amount: "1"}), "must keep a stop")
+			refused(t, k.mandated(trading.AmendArgs{Order: k.order(engine.StopLoss), Level: "94"}), "no further away")
+			refused(t, k.mandated(trading.ExitArgs{Symbol: "AAPL", StopLoss: "0.01"}), "no further away")
 			k.open("stop 4@95")
 
 			do(trading.AmendArgs{Order: k.order(engine.StopLoss), Level: "96"})

@@ -94,12 +94,10 @@ func (p *Panel) ShowHistory(show bool) {
 
 // Open shows a saved chat, or a new one if id is "".
 func (p *Panel) Open(id string) {
+	p.Focus()
 	shell.Go(p.shell, "Opening the chat…", func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, p.shell.Session.Open(ctx, id)
-	}, func(_ struct{}, err error) {
-		p.shell.Fail(err)
-		p.Focus()
-	})
+	}, func(_ struct{}, err error) { p.shell.Fail(err) })
 }
 
 // Focus puts the keyboard in the message box.

@@ -52,7 +52,6 @@ func choose[T comparable](value *T, values []T, labels ...string) *fyne.Containe
 
 func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb string, call func(alerts.Args) command.Call) {
 	var form *Form
-	var sent bool
 	price, rule, note := kit.NewEntry("", ""), kit.NewEntry("crossover(rsi(14), 30) and close > sma(200)", args.Rule), kit.NewEntry("optional", args.Note)
 	if args.Price != nil {
 		price.SetText(market.Number(*args.Price).String())
@@ -92,9 +91,6 @@ func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb str
 	}
 	rows := []fyne.CanvasObject{kit.Field("Watch", watched), priceRow, levelRows, ruleRows, kit.Field("Note", note), kit.Field("", kit.Row(10, repeat, wake)), wakeRows}
 	form = ShowForm(sh, "Alert on "+market.Symbol(args.Symbol).Name(), verb, rows, entries, func(form *Form) {
-		if sent { // a double click is one alert
-			return
-		}
 		given := alerts.Args{Symbol: args.Symbol, Interval: args.Interval, Drawing: args.Drawing, On: levelOn, Direction: args.Direction, Repeat: repeat.Checked, Note: note.Text}
 		if wake.Checked {
 			given.Agent, given.Instruction = who.Selected, instruction.Text
@@ -108,13 +104,7 @@ func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb str
 				return
 			}
 		}
-		sent = true
-		sh.RunOn(slot, call(given), func(result command.Result, err error) {
-			form.Finish(err)
-			if sent = err == nil; sent {
-				Report(sh, result, nil)
-			}
-		})
+		form.Run(slot, call(given))
 	})
 	if wakes {
 		sh.Canvas().Focus(instruction)

@@ -19,6 +19,7 @@ type Form struct {
 	*kit.Sheet
 	shell   *shell.Shell
 	problem *kit.Text
+	running bool
 }
 
 // ShowForm opens a form. Submit runs when its main button is pressed, or Enter in one of the entries.
@@ -45,9 +46,14 @@ func (f *Form) Finish(err error) {
 	f.Relayout()
 }
 
-// Run finishes the form with a command.
+// Run finishes the form with a command. A double click runs it once.
 func (f *Form) Run(slot int, call command.Call) {
+	if f.running || f.Closed() {
+		return
+	}
+	f.running = true
 	f.shell.RunOn(slot, call, func(result command.Result, err error) {
+		f.running = false
 		if f.Finish(err); err == nil {
 			Report(f.shell, result, nil)
 		}

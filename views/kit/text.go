@@ -53,8 +53,8 @@ func (t *Text) Sized(size float32) *Text { t.size = size; return t }
 // Bold makes the text bold.
 func (t *Text) Bold() *Text { t.style.Bold = true; return t }
 
-// Mono uses the fixed-width font, at a size where Fyne does not clip its underscore.
-func (t *Text) Mono() *Text { t.style.Monospace, t.size = true, 12.5; return t }
+// Mono uses the fixed-width font, in its usual size.
+func (t *Text) Mono() *Text { t.style.Monospace, t.size = true, 12; return t }
 
 // Aligned sets the alignment.
 func (t *Text) Aligned(align fyne.TextAlign) *Text { t.align = align; return t }

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+	"golang.org/x/image/font/gofont/gomono"
 
 	"wick/assets"
 	"wick/charts/paint"
@@ -125,10 +126,16 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	return theme.DefaultTheme().Color(name, variant)
 }
 
+// Fyne cuts the underscore off its own fixed-width font at small sizes.
+var monospace = fyne.NewStaticResource("GoMono.ttf", gomono.TTF)
+
 // Font implements fyne.Theme.
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
-	if style.Monospace || style.Symbol {
+	switch {
+	case style.Symbol:
 		return theme.DefaultTheme().Font(style)
+	case style.Monospace:
+		return monospace
 	}
 	return fonts[fyne.TextStyle{Bold: style.Bold, Italic: style.Italic}]
 }
