@@ -89,6 +89,9 @@ func (d *data) addObject(name string, object map[string]any, from origin) {
 	}
 	columns, _ := object["columns"].([]any)
 	rows, _ := object["rows"].([]any)
+	if len(columns) == 0 { // a plain list, as the trader's own tools give
+		d.addValue(name, rows, time.Time{}, from)
+	}
 	d.addTable(columns, rows, from)
 }
 

@@ -153,3 +153,10 @@ func BenchmarkFigures(b *testing.B) {
 		})
 	}
 }
+
+func TestAListWithoutColumnsIsData(t *testing.T) {
+	sources := []trace.Source{{ID: "tool", Content: `{"rows":[{"funding":141.22},{"price":229.77}]}`}}
+	if got := outline("It is 229.77", sources); got != "229.77 tool price" {
+		t.Error(got)
+	}
+}

@@ -32,7 +32,7 @@ type Card struct {
 func NewCard(sh *shell.Shell) *Card {
 	c := &Card{
 		frame: kit.NewSurface(look.Floating, look.Accent, 8), title: kit.Label("").Bold().Wrapping(), money: kit.Label("").Sized(12),
-		appeared: time.Now(), detail: kit.Note(""), outcome: kit.Label("").Sized(12).Wrapping(),
+		appeared: time.Now(), detail: kit.Note("").In(look.Text), outcome: kit.Label("").Sized(12).Wrapping(),
 	}
 	// An answer is not queued behind other commands, and the status bar's Cancel cannot reach it.
 	answer := func(id string) func() {
