@@ -33,13 +33,18 @@ func transact(db *sql.DB, write func(*sql.Tx) error) error {
 	return nil
 }
 
-// put saves a row, and gives it a number if it has none.
+// put saves a row, and gives it a number if it has none. A number is written only that once, so it can be read without a lock.
 func put(tx *sql.Tx, table string, number *int64, value any) error {
 	body, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return tx.QueryRow("INSERT OR REPLACE INTO "+table+" (number, body) VALUES (nullif(?, 0), ?) RETURNING number", *number, body).Scan(number)
+	var given int64
+	err = tx.QueryRow("INSERT OR REPLACE INTO "+table+" (number, body) VALUES (nullif(?, 0), ?) RETURNING number", *number, body).Scan(&given)
+	if *number == 0 {
+		*number = given
+	}
+	return err
 }
 
 // readAll calls use for each row, the newest first.

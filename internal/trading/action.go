@@ -43,8 +43,9 @@ type Action struct {
 	// Intent makes placing an order safe to repeat.
 	Intent string
 	// limits and only are a mandate's.
-	limits engine.Limits
-	only   []market.Symbol
+	mandated bool
+	limits   engine.Limits
+	only     []market.Symbol
 
 	// These are set by bind, so that a card acts on the account and symbol that it shows.
 	account string

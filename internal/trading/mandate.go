@@ -40,6 +40,7 @@ type mandated struct {
 // Action implements Asker.
 func (m mandated) Action() (Action, error) {
 	action, err := m.args.Action()
+	action.mandated = true
 	if action.limits, action.only = m.mandate.Limits, m.mandate.Symbols; action.Verb == Place || action.Verb == Close {
 		action.Intent = fmt.Sprintf("%s/%.8x", m.mandate.Run, sha256.Sum256(fmt.Appendf(nil, "%#v", m.args)))
 	}
@@ -56,7 +57,7 @@ func (action Action) inMandate() error {
 
 // applyInMandate is apply, but refuses to take a compulsory stop off a position or to move it further away. Getting out is always allowed.
 func (action Action) applyInMandate(a *account, c engine.Conditions) (engine.Plan, error) {
-	if !action.limits.RequireStop || action.Verb == Place || action.Verb == Close {
+	if required := action.limits.RequireStop || action.mandated && a.Limits.RequireStop; !required || action.Verb == Place || action.Verb == Close {
 		return action.apply(a, c)
 	}
 	before, furthestBefore := stopped(a.Book, action.symbol)

@@ -91,3 +91,14 @@ func TestOnlyALastingStopTakesThePlaceOfACompulsoryOne(t *testing.T) {
 	refused(t, other.Err(), "must keep a stop")
 	must(t, k.approve(k.propose(trading.CancelArgs{Order: second})).Err()) // the trader still may
 }
+
+func TestAnAccountsCompulsoryStopBindsACycleAndNotTheTrader(t *testing.T) {
+	k := newDesk(t)
+	k.run("set_limits require_stop=true")
+	k.run("place_order AAPL buy 4 stop_loss=95")
+	k.refresh()
+	_, err := k.Propose(t.Context(), k.scope(), (&trading.Mandate{Run: "1"}).Bind(trading.CancelArgs{Order: k.order(engine.StopLoss)}))
+	refused(t, err, "must keep a stop")
+	k.run("cancel_order " + k.order(engine.StopLoss))
+	k.open("")
+}
