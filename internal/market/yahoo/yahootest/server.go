@@ -25,19 +25,19 @@ type object = map[string]any
 // reachDays is how far back Yahoo serves each intraday interval.
 var reachDays = map[market.Interval]int{market.Minute: 30, market.Minutes5: 60, market.Minutes15: 60, market.Hour: 730}
 
-// NewAt starts a server on a clock, until the test ends.
-func NewAt(t testing.TB, now func() time.Time) *Server {
+// NewAt starts a server on a clock, with any further symbols, until the test ends.
+func NewAt(t testing.TB, now func() time.Time, more ...markettest.Listing) *Server {
 	london, err := time.LoadLocation("Europe/London")
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := &Server{Server: &markettest.Server{}}
-	s.Start(t, now, protocol{s}, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
+	s.Start(t, now, protocol{s}, append(more, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
 		markettest.Listing{
 			Name:       "EURUSD=X",
 			Instrument: market.Instrument{Title: "EUR/USD", Market: market.Forex, Zone: london, Hours: market.Hours{Calendar: market.ForexWeek}},
 			Walk:       demo.Walk{Seed: 31, Price: 1.1, Digits: 4, Volatility: 0.004},
-		})
+		})...)
 	return s
 }
 
