@@ -74,6 +74,7 @@ func (w *Window) asks() map[string]func() {
 		"amend_order": tab("Orders"), "cancel_order": tab("Orders"), "close_position": tab("Positions"), "set_exits": tab("Positions"), "note_trade": tab("Trades"),
 		"add_alert": w.newAlert, "list_alerts": tab("Alerts"), "remove_alert": tab("Alerts"), "pause_alert": tab("Alerts"), "resume_alert": tab("Alerts"),
 		"pause_cycle": tab("Cycles"), "resume_cycle": tab("Cycles"), "approve_rebalance": tab("Cycles"), "reject_rebalance": tab("Cycles"),
+		"halt":   func() { orders.Halt(w.Shell) },
 		"replay": func() { replayview.Open(w.Shell, replayview.Args{}) },
 		// Its read-out belongs in the chat.
 		"analyze": w.inChat(func() { w.Chat.Say("/analyze") }),

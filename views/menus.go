@@ -25,6 +25,7 @@ var shortcuts = map[string]fyne.KeyboardShortcut{
 	"save_picture": shortcut(fyne.KeyS, fyne.KeyModifierShift), "copy_picture": shortcut(fyne.KeyC, fyne.KeyModifierShift),
 	"place_order": shortcut(fyne.KeyT, 0), "new_chat": shortcut(fyne.KeyN, 0), "focus_chat": shortcut(fyne.KeyL, 0),
 	"toggle_watchlist": shortcut(fyne.KeyB, 0), "toggle_chat": shortcut(fyne.KeyJ, 0),
+	"halt": shortcut(fyne.KeyPeriod, 0), "replay": shortcut(fyne.KeyR, 0),
 }
 
 var toolKeys = map[charts.Kind]fyne.KeyName{
@@ -49,6 +50,9 @@ func (w *Window) item(id string) *fyne.MenuItem {
 		panic(err) // the menus name only built-in commands
 	}
 	item := fyne.NewMenuItem(found.Label, w.unlessCovered(w.ask(id)))
+	if id == "halt" { // which nothing may stand in the way of
+		item.Action = w.ask(id)
+	}
 	if len(found.Schema.JSON().Required) > 0 || strings.HasPrefix(id, "export_") || id == "add_alert" || id == "open_file" || id == "save_picture" {
 		item.Label += "…"
 	}

@@ -59,7 +59,9 @@ func (w *Window) newStatusBar() fyne.CanvasObject {
 	cancel := kit.Hidden(kit.NewButton(kit.Inline, "Cancel", func() { w.SlowTask().Stop() }))
 	spend, zone := kit.NewButton(kit.Inline, "", w.showSettings), kit.NewButton(kit.Inline, "", nil)
 	zone.Tip, zone.OnTap = "Display time zone", func() { kit.ShowMenu(zone, kit.PositionOf(zone), w.zoneItems()...) }
-	bar := kit.Row(7, kit.AtLeast(8, 8, dot), feed, kit.AtLeast(8, 0), cancel, kit.Grow(message), cycles.Counter(w.Shell, w.relayout), spend, zone, orders.HaltButton(w.Shell, w.relayout))
+	halt := orders.HaltButton(w.Shell, w.relayout)
+	halt.Tip += " " + shortcutLabel("halt")
+	bar := kit.Row(7, kit.AtLeast(8, 8, dot), feed, kit.AtLeast(8, 0), cancel, kit.Grow(message), cycles.Counter(w.Shell, w.relayout), spend, zone, halt)
 	w.OnSync(func() {
 		now, scene := w.Now(), w.Scene(w.Workspace.Snapshot().Active)
 		state, tone := feedStatus(scene, now)
@@ -79,7 +81,9 @@ func (w *Window) newStatusBar() fyne.CanvasObject {
 			kit.Relayout(bar)
 		}
 	})
-	return kit.Margins(12, 2, 6, 2, bar)
+	whole := kit.Margins(12, 2, 6, 2, bar)
+	kit.Uncover(whole, halt)
+	return whole
 }
 
 func offsetLabel(now time.Time) string {

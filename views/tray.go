@@ -22,7 +22,7 @@ func (w *Window) stayInTray(ctx context.Context, fyneApp fyne.App) {
 		w.Notify(app.Notice{Text: "This desktop has no tray, so closing the window quits Wick and stops its alerts."})
 		return
 	}
-	tray.SetSystemTrayMenu(fyne.NewMenu("Wick", fyne.NewMenuItem("Show Wick", w.Window.Show), fyne.NewMenuItem("Halt agents", w.Action("halt", nil))))
+	tray.SetSystemTrayMenu(fyne.NewMenu("Wick", fyne.NewMenuItem("Show Wick", w.Window.Show), fyne.NewMenuItem("Halt agents", w.ask("halt"))))
 	w.Window.SetCloseIntercept(func() {
 		w.remember()
 		w.Window.Hide()

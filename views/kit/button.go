@@ -1,6 +1,9 @@
 package kit
 
 import (
+	"math"
+	"time"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -50,11 +53,32 @@ func (p *Pressable) Relayout() { Relayout(p.body) }
 func (p *Pressable) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.body) }
 
 // Tapped implements fyne.Tappable.
-func (p *Pressable) Tapped(*fyne.PointEvent) {
+func (p *Pressable) Tapped(event *fyne.PointEvent) {
 	tips.hide()
-	if !p.disabled && p.OnTap != nil {
+	if !p.disabled && p.OnTap != nil && !p.strayed(event) {
 		p.OnTap()
 	}
+}
+
+// lastClick is where the pointer last pressed something. It is touched only on the UI thread.
+var lastClick struct {
+	on   *Pressable
+	at   fyne.Position
+	when time.Time
+}
+
+// strayed reports whether a tap is the second half of a double click whose first half was on something else, such as a sheet that it closed.
+func (p *Pressable) strayed(event *fyne.PointEvent) bool {
+	const slip = 3
+	if event == nil || event.AbsolutePosition.IsZero() { // it is not the pointer's
+		return false
+	}
+	moved := event.AbsolutePosition.Subtract(lastClick.at)
+	if lastClick.on != p && time.Since(lastClick.when) < DoubleClick && math.Hypot(float64(moved.X), float64(moved.Y)) <= slip {
+		return true
+	}
+	lastClick.on, lastClick.at, lastClick.when = p, event.AbsolutePosition, time.Now()
+	return false
 }
 
 // TappedSecondary implements fyne.SecondaryTappable.

@@ -70,6 +70,9 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
+// AcceptsTab implements fyne.Tabbable. Tab leaves a text area, or the keyboard could never reach the rest of its form.
+func (e *Entry) AcceptsTab() bool { return e.MultiLine && e.OnKey != nil }
+
 func isShift(event *fyne.KeyEvent) bool {
 	return event.Name == desktop.KeyShiftLeft || event.Name == desktop.KeyShiftRight
 }

@@ -13,6 +13,8 @@ type Sheet struct {
 	widget.BaseWidget
 	// OnClosed may be nil.
 	OnClosed func()
+	// OnDismiss, unless it is nil, is called in place of Close for Escape and the close button.
+	OnDismiss func()
 	// Light sheets hold nothing that could be lost, so a tap outside dismisses them too.
 	Light bool
 
@@ -23,10 +25,19 @@ type Sheet struct {
 	closed bool
 }
 
+// uncovered is the bar at the window's foot, and its one button that works under a sheet.
+var uncovered struct {
+	bar    fyne.CanvasObject
+	button *Button
+}
+
+// Uncover keeps every sheet off the bar at the window's foot, and lets taps through to one of its buttons.
+func Uncover(bar fyne.CanvasObject, button *Button) { uncovered.bar, uncovered.button = bar, button }
+
 // ShowSheet opens a sheet of a size, made smaller if the window is. With a height of 0 it fits its content.
 func ShowSheet(canvas fyne.Canvas, title string, width, height float32, content fyne.CanvasObject) *Sheet {
 	s := &Sheet{canvas: canvas, size: fyne.NewSize(width, height)}
-	heading := Row(8, Grow(Label(title).Bold().Sized(look.Large).Shrinkable()), IconButton("close", "Close", 28, s.Close))
+	heading := Row(8, Grow(Label(title).Bold().Sized(look.Large).Shrinkable()), IconButton("close", "Close", 28, s.Dismiss))
 	s.card = Layers(NewSurface(look.Floating, look.Outline, 10), Margins(18, 12, 18, 16, Column(10, heading, Grow(content))))
 	s.layers = container.New(sheetLayout{s}, NewSurface(look.Scrim, look.None, 0), s.card)
 	s.ExtendBaseWidget(s)
@@ -43,6 +54,9 @@ func (sheetLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (l sheetLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 	const margin = 16
+	if uncovered.bar != nil {
+		room.Height -= uncovered.bar.Size().Height
+	}
 	place(objects[0], 0, 0, room.Width, room.Height)
 	card, size := objects[1], l.sheet.size
 	size.Width = min(size.Width, room.Width-2*margin)
@@ -61,8 +75,22 @@ func (s *Sheet) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRe
 
 // Tapped implements fyne.Tappable.
 func (s *Sheet) Tapped(event *fyne.PointEvent) {
-	at, size := event.Position.Subtract(s.card.Position()), s.card.Size()
-	if s.Light && (at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height) {
+	within := func(corner fyne.Position, size fyne.Size) bool {
+		at := event.Position.Subtract(corner)
+		return at.X >= 0 && at.Y >= 0 && at.X <= size.Width && at.Y <= size.Height
+	}
+	if button := uncovered.button; button != nil && within(PositionOf(button), button.Size()) {
+		button.Tapped(event)
+	} else if s.Light && !within(s.card.Position(), s.card.Size()) {
+		s.Close()
+	}
+}
+
+// Dismiss is the trader's wish to close the sheet.
+func (s *Sheet) Dismiss() {
+	if s.OnDismiss != nil {
+		s.OnDismiss()
+	} else {
 		s.Close()
 	}
 }
@@ -88,7 +116,9 @@ func Escape(canvas fyne.Canvas) bool {
 		return false
 	}
 	top, closable := canvas.Overlays().Top().(interface{ Close() })
-	if closable {
+	if sheet, is := top.(*Sheet); is {
+		sheet.Dismiss()
+	} else if closable {
 		top.Close()
 	} else {
 		canvas.Unfocus()

@@ -104,16 +104,25 @@ func Costs(sh *shell.Shell) {
 		Field{"Fee, %", "fee", account.Costs.Fee.String(), ""}, Field{"Slippage, %", "slippage", account.Costs.Slippage.String(), ""})
 }
 
-// HaltButton stops all agents, or lets them go on. It is never queued behind another command. OnResize is called when its label changes.
-func HaltButton(sh *shell.Shell, onResize func()) fyne.CanvasObject {
+// Halt stops all agents. It is never queued behind another command.
+func Halt(sh *shell.Shell) { runAtOnce(sh, "halt") }
+
+func runAtOnce(sh *shell.Shell, id string) {
+	sc := sh.Scope()
+	shell.Go(sh, "", func(ctx context.Context) (command.Result, error) {
+		return sh.Commands.Run(ctx, sc, command.Call{ID: id})
+	}, sh.Report)
+}
+
+// HaltButton stops all agents, or lets them go on. OnResize is called when its label changes.
+func HaltButton(sh *shell.Shell, onResize func()) *kit.Button {
 	var pressed time.Time
 	button := kit.NewButton(kit.Inline, "Halt", func() {
 		if sh.Account().Halted && time.Since(pressed) < 2*kit.DoubleClick { // an alarmed double click must not resume
 			return
 		}
 		pressed = time.Now()
-		call, sc := command.Call{ID: map[bool]string{false: "halt", true: "resume"}[sh.Account().Halted]}, sh.Scope()
-		shell.Go(sh, "", func(ctx context.Context) (command.Result, error) { return sh.Commands.Run(ctx, sc, call) }, sh.Report)
+		runAtOnce(sh, map[bool]string{false: "halt", true: "resume"}[sh.Account().Halted])
 	})
 	button.Tip = "Halt stops all agents and cancels their entry orders. Stops and targets stay."
 	sh.OnSync(func() {

@@ -1,0 +1,63 @@
+package views_test
+
+import (
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/test"
+
+	"wick/app/apptest"
+	"wick/views/kit"
+	"wick/views/viewtest"
+)
+
+// middleOf returns the middle of the button in front that has a label.
+func middleOf(ui *viewtest.UI, label string) (at fyne.Position) {
+	ui.See(label)
+	for _, button := range viewtest.All[*kit.Button](ui) {
+		if button.Name() == label {
+			at = kit.PositionOf(button).AddXY(button.Size().Width/2, button.Size().Height/2)
+		}
+	}
+	return at
+}
+
+func TestHaltWorksUnderASheet(t *testing.T) {
+	ui := viewtest.Open(t)
+	halt := middleOf(ui, "Halt")
+	ui.Tap("Replay")
+	ui.Tap("Start")
+	ui.See("bar 0 of")
+	test.TapCanvas(ui.Canvas(), halt)
+	ui.Until("the halt by a click", func() bool { return ui.Account().Halted })
+
+	ui.Run("resume", nil)
+	ui.Until("the resuming", func() bool { return !ui.Account().Halted })
+	for _, menu := range ui.Window.Window.MainMenu().Items {
+		for _, item := range menu.Items {
+			if keys, has := item.Shortcut.(*desktop.CustomShortcut); has && keys.KeyName == fyne.KeyPeriod {
+				item.Action()
+			}
+		}
+	}
+	ui.Until("the halt by its keys", func() bool { return ui.Account().Halted })
+	ui.See("bar 0 of")
+}
+
+func TestADoubleClickDoesNotReachWhatLayUnderASheet(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Tap("Backtest")
+	ui.Tap("Set up…")
+	click := &fyne.PointEvent{AbsolutePosition: middleOf(ui, "Run")}
+	buttons := viewtest.All[*kit.Button](ui)
+	buttons[len(buttons)-1].Tapped(click)
+	kit.Escape(ui.Canvas())
+	for _, tab := range viewtest.All[*kit.Tab](ui) {
+		if tab.Label.String() == "Backtest" {
+			tab.Tapped(click)
+		}
+	}
+	apptest.Equal(t, "the open tab", ui.Dock.Open(), "Backtest")
+	ui.See("Closed trades")
+}
