@@ -35,6 +35,8 @@ type Models struct {
 	// Key returns a secret for a host, or an error that wraps secrets.ErrNotFound.
 	Key      func(ctx context.Context, name, host string) (string, error)
 	Spending Spending
+	// Prices, which may be nil, lets a budget allow for a model that is dearer than the settings say.
+	Prices *PriceList
 	// Now is in the zone whose midnight starts the day of the cap.
 	Now func() time.Time
 

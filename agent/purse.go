@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
 	"wick/agent/llm"
+	"wick/variables"
 )
 
 // ErrBudget is the cause when a call was not made because it might have passed a job's budget.
@@ -91,20 +93,32 @@ func (j *Job) complete(ctx context.Context, tally *meter, request llm.Request) (
 // shortestReply is the fewest tokens that are worth asking for.
 const shortestReply = 1000
 
-// afford caps a request's reply at what the allowance pays for, at the prices in the settings.
+// afford bounds a request's price and its reply, so that at worst it costs the allowance.
 func (j *Job) afford(ctx context.Context, request *llm.Request) error {
 	if j.Allowance == nil {
 		return nil
 	}
 	left, err := j.Allowance(ctx)
-	settings := j.Assistant.Models.Settings()
-	if err != nil || !settings.charges(request.Model) {
+	models := j.Assistant.Models
+	if err != nil || !models.Settings().charges(request.Model) {
 		return err
 	}
-	spare := left.Shift(6).InexactFloat64() - float64(requestTokens(*request))*settings.InputPrice
-	if spare <= shortestReply*settings.OutputPrice {
+	price := models.highestPrice(ctx, request.Model)
+	spare := left.Shift(6).InexactFloat64() - float64(mostTokens(*request))*price.Prompt
+	if spare <= shortestReply*price.Completion {
 		return fmt.Errorf("%w: the next call could cost more than the %s USD that is left", ErrBudget, decimal.Max(left, decimal.Zero).StringFixed(4))
 	}
-	request.MaxTokens = int(min(spare/settings.OutputPrice, llm.DefaultMaxTokens))
+	request.MaxTokens, request.MaxPrice = int(min(spare/price.Completion, llm.DefaultMaxTokens)), price
 	return nil
+}
+
+// mostTokens bounds a prompt's size for any model, since no token is shorter than a byte.
+func mostTokens(request llm.Request) (tokens int) {
+	messages := slices.Clone(request.Messages)
+	for i := range messages {
+		tokens += 4 * variables.ImageTokens * len(messages[i].Images)
+		messages[i].Images = nil
+	}
+	text, _ := json.Marshal([]any{messages, request.Tools}) // the caller has encoded them already
+	return tokens + len(text)
 }

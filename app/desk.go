@@ -175,7 +175,7 @@ func (d *Desk) Own(ctx context.Context, options agent.SessionOptions) (err error
 	d.spending.store, d.spending.changed = d.store, d.changed
 	// The cap's day follows this computer's zone, since an agent may change the display zone.
 	d.Assistant = &agent.Assistant{
-		Models: &agent.Models{Network: d.Network, Settings: func() agent.Settings { return d.Settings().Model }, Key: d.key, Spending: &d.spending, Now: d.clock},
+		Models: &agent.Models{Network: d.Network, Settings: func() agent.Settings { return d.Settings().Model }, Key: d.key, Spending: &d.spending, Prices: new(agent.PriceList), Now: d.clock},
 		Tools:  d.Tools, Variables: variables.NewRegistry(), Commands: d.Commands, Workspace: d.Workspace, Trading: d.Trading, Roster: agent.Roster{Folder: d.Folder},
 	}
 	d.openCycles()

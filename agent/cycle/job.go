@@ -72,7 +72,7 @@ func (r *run) approve(ctx context.Context, tool tools.Tool, arguments string) bo
 	return r.attendant.Confirm != nil && r.attendant.Confirm(ctx, tool.Question(arguments))
 }
 
-// allowance keeps back the cost of today's dearest call, in case the model is dearer than the prices in the settings.
+// allowance keeps back the cost of today's dearest call, in case the server bills for more than tokens.
 func (r *run) allowance(context.Context) (decimal.Decimal, error) {
 	if r.Halted() {
 		return decimal.Zero, ErrHalted

@@ -45,7 +45,8 @@ func TestARunIsLoggedWithItsLimitsAndItsReceipt(t *testing.T) {
 	must(t, err)
 	contains(t, retold, "Request 7 of 7", "I would wait.")
 	for i, first := range desk.Model.Requests()[:7] {
-		apptest.Equal(t, "the retold request", string(desk.Model.Requests()[7+i].Body), strings.Replace(string(first.Body), first.Model, "other/model", 1))
+		apptest.Equal(t, "the retold request", string(desk.Model.Requests()[7+i].Body),
+			strings.NewReplacer(first.Model, "other/model", `"max_price":{"prompt":2.5,"completion":10},`, "").Replace(string(first.Body)))
 	}
 }
 

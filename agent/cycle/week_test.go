@@ -18,7 +18,7 @@ import (
 )
 
 func TestAWeekOfTroublePassesNoBudgetAndRepeatsNoOrder(t *testing.T) {
-	const budget = "0.03"
+	const budget = "0.04"
 	desk := deskWith(t, file("approval = false\ndaily_budget_usd = "+budget, "[trigger]\nschedule = \"0 */3 * * *\""))
 	var mu sync.Mutex
 	dice, seen := rand.New(rand.NewPCG(1, 2)), map[string]int{}

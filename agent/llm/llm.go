@@ -16,6 +16,12 @@ type Doer interface {
 	Do(*http.Request) (*http.Response, error)
 }
 
+// Price is US dollars per million tokens.
+type Price struct {
+	Prompt     float64 `json:"prompt"`
+	Completion float64 `json:"completion"`
+}
+
 // Role says who wrote a message.
 type Role string
 
@@ -63,6 +69,7 @@ type Request struct {
 	Tools    []Tool
 
 	MaxTokens   int      // caps the reply, reasoning included; 0 means DefaultMaxTokens
+	MaxPrice    Price    // has OpenRouter use no dearer provider; zero sets no bound
 	Temperature *float64 // nil leaves it to the server
 	SessionID   string   // keeps a conversation on one OpenRouter provider, whose cache is then warm
 

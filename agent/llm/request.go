@@ -148,9 +148,16 @@ func (x *exchange) extraFields() object {
 	if !server.router {
 		return fields
 	}
+	provider := object{}
 	if hasTools {
 		// Otherwise a provider without tools may answer, and invent the data that it cannot fetch.
-		fields["provider"] = object{"require_parameters": true}
+		provider["require_parameters"] = true
+	}
+	if request.MaxPrice != (Price{}) {
+		provider["max_price"] = request.MaxPrice
+	}
+	if len(provider) > 0 {
+		fields["provider"] = provider
 	}
 	if strings.HasPrefix(request.Model, "anthropic/") {
 		// Other vendors cache prompts unasked.
