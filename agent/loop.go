@@ -132,8 +132,8 @@ func (l *loop) dispatch(ctx context.Context, call *Call) {
 	tool, _ := l.dispatcher.Find(call.Name) // an unknown one has failed already
 	// What was done must be reported as done whatever its size, or the model would do it again.
 	if size, room := variables.Tokens(outcome.JSON), l.roomForResult(); size > room && tool.Kind == tools.Read {
-		if outcome.JSON = variables.NewestRows(outcome.JSON, room); outcome.JSON != "" {
-			l.turn.note("To fit, the model got only the last rows of %s.", tool.Name)
+		if outcome.JSON = variables.Shorten(outcome.JSON, room); outcome.JSON != "" {
+			l.turn.note("To fit, the model got only part of the result of %s.", tool.Name)
 		} else {
 			outcome = tools.Failure(fmt.Errorf("the result is about %d tokens and only %d fit; ask for less, such as a smaller limit", size, room))
 		}

@@ -150,7 +150,7 @@ func TestAResultThatIsTooLargeIsShortenedOrRefusedUnlessTheToolActed(t *testing.
 	rows := turn.Calls()
 	contains(t, rows[0].Result, `"rows_left_out_before_these":`, `"bars":100`, `["2026-05-14T12:00:00Z",`)
 	apptest.Equal(t, "fits", variables.Tokens(rows[0].Result) <= 8192/2, true)
-	contains(t, strings.Join(turn.Notes, " "), "only the last rows of get_klines")
+	contains(t, strings.Join(turn.Notes, " "), "only part of the result of get_klines")
 	contains(t, rows[1].Result, "ask for less")
 	apptest.Equal(t, "write failed", rows[2].Failed, false)
 }

@@ -43,23 +43,39 @@ func tableParts(content string, budget int) (parts []string) {
 	return parts
 }
 
-// NewestRows shortens a table to the last rows that fit a budget, and says in it how many were left out.
-// It returns "" if content is no table, or if not one row fits.
-func NewestRows(content string, budget int) string {
-	const leftOutKey = "rows_left_out_before_these"
-	object, rows := readTable(content)
-	if rows == nil {
+// Shorten cuts a result's longest list to fit a budget, and says in the result how many entries were left out.
+// A table of columns runs oldest first, so it keeps its last rows. Any other list leads with what matters, and keeps its first.
+// It returns "" if content has no list, or if not one entry fits.
+func Shorten(content string, budget int) string {
+	var object map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(content), &object) // anything else has no list
+	var name string
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if object[key][0] == '[' && len(object[key]) > len(object[name]) {
+			name = key
+		}
+	}
+	var rows []json.RawMessage
+	if json.Unmarshal(object[name], &rows) != nil {
 		return ""
 	}
-	object[leftOutKey] = json.RawMessage(encode(len(rows)))
-	first := len(rows)
-	for room := 10*budget - tenthsOf(encode(object)); first > 0 && rowSize(rows[first-1]) <= room; first-- {
-		room -= rowSize(rows[first-1])
+	leftOut, fromEnd := name+"_left_out_after_these", name == "rows" && object["columns"] != nil
+	if fromEnd {
+		leftOut = "rows_left_out_before_these"
+		slices.Reverse(rows)
 	}
-	if first == len(rows) {
+	object[name], object[leftOut] = json.RawMessage("[]"), json.RawMessage(encode(len(rows)))
+	count := 0
+	for room := 10*budget - tenthsOf(encode(object)); count < len(rows) && rowSize(rows[count]) <= room; count++ {
+		room -= rowSize(rows[count])
+	}
+	if count == 0 {
 		return ""
 	}
-	object["rows"], object[leftOutKey] = json.RawMessage(encode(rows[first:])), json.RawMessage(encode(first))
+	if fromEnd {
+		slices.Reverse(rows[:count])
+	}
+	object[name], object[leftOut] = json.RawMessage(encode(rows[:count])), json.RawMessage(encode(len(rows)-count))
 	return encode(object)
 }
 
