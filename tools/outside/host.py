@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import codecs
+import concurrent.futures
 import enum
 import ipaddress
 import json
@@ -22,6 +23,8 @@ from describe import Json, Tool, ToolError, find_tools
 
 PROTOCOL = "2025-11-25"
 UNKNOWN_METHOD = -32601
+# How many seconds a call waits for an event loop that another call is blocking.
+PATIENCE = 0.5
 
 
 class Host:
@@ -30,7 +33,11 @@ class Host:
         self.tools: dict[str, Tool] = {}
         self.problems: list[str] = []
         self.failure = ""
-        self.running: dict[object, asyncio.Task[None]] = {}
+        # Calls share the first loop, as a client or lock that the file keeps needs. The others take over while it is blocked.
+        self.loops = [asyncio.new_event_loop()]
+        # The lock guards the output and the running calls.
+        self.lock = threading.RLock()
+        self.running: dict[object, concurrent.futures.Future[None]] = {}
 
     def load(self) -> None:
         module = types.ModuleType("wick_tool")
@@ -61,30 +68,57 @@ class Host:
         return f"{os.path.basename(name)}:{line}: {type(error).__name__}: {message}".removesuffix(": ")
 
     def reply(self, request: Json, **outcome: Json) -> None:
-        self.output.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], **outcome}).encode() + b"\n")
-        self.output.flush()
+        with self.lock:
+            self.output.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], **outcome}).encode() + b"\n")
+            self.output.flush()
+
+    def forget(self, call_id: object) -> concurrent.futures.Future[None] | None:
+        with self.lock:
+            return self.running.pop(call_id, None)
+
+    def free_loop(self) -> asyncio.AbstractEventLoop:
+        """Returns the first loop that no call is blocking, which may be a new one."""
+        for loop in self.loops:
+            turn = asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop)
+            if concurrent.futures.wait([turn], PATIENCE).done:
+                return loop
+        self.loops.append(asyncio.new_event_loop())
+        threading.Thread(target=self.loops[-1].run_forever, daemon=True).start()
+        return self.loops[-1]
+
+    def ping(self, request: Json, loops: list[asyncio.AbstractEventLoop]) -> None:
+        """Answers once every loop has had a turn, so that Wick ends a process in which a call hangs."""
+        if loops:
+            loops[0].call_soon_threadsafe(self.ping, request, loops[1:])
+        else:
+            self.reply(request, result={})
 
     def receive(self, request: Json) -> None:
         method, params = request.get("method"), request.get("params") or {}
-        if method == "notifications/cancelled" and params.get("requestId") in self.running:
-            self.running.pop(params["requestId"]).cancel()
+        if method == "notifications/cancelled" and (call := self.forget(params.get("requestId"))):
+            call.cancel()
         elif "id" not in request:
             pass
         elif method == "initialize":
             about = {"name": "wick-python", "version": "1"}
             self.reply(request, result={"protocolVersion": PROTOCOL, "capabilities": {"tools": {}}, "serverInfo": about})
         elif method == "ping":
-            self.reply(request, result={})
+            self.ping(request, self.loops)
         elif method == "tools/list":
             definitions = [tool.definition for tool in self.tools.values()]
             notes = {"wick/failure": self.failure, "wick/problems": self.problems}
             self.reply(request, result={"tools": definitions, "_meta": notes})
         elif method == "tools/call":
-            self.running[request["id"]] = asyncio.create_task(self.call(request))
+            loop = self.free_loop()
+            with self.lock:
+                self.running[request["id"]] = asyncio.run_coroutine_threadsafe(self.call(request), loop)
         else:
             self.reply(request, error={"code": UNKNOWN_METHOD, "message": f"unknown method {method}"})
 
     async def call(self, request: Json) -> None:
+        with self.lock:
+            if request["id"] not in self.running:  # Wick cancelled it before it began
+                return
         name, failed = request["params"]["name"], True
         try:
             if name not in self.tools:
@@ -98,7 +132,7 @@ class Host:
             if request["id"] not in self.running:  # Wick cancelled it
                 return
             text = self.report(error)
-        if self.running.pop(request["id"], None):
+        if self.forget(request["id"]):
             self.reply(request, result={"content": [{"type": "text", "text": text}], "isError": failed})
 
     def encode(self, result: object, who: str) -> str:
@@ -159,15 +193,14 @@ def main() -> None:
     sys.path.append(os.path.dirname(path))
     host = Host(path, int(max_bytes), output)
     host.load()
-    loop = asyncio.new_event_loop()
 
     def read() -> None:
         for line in requests:
-            loop.call_soon_threadsafe(host.receive, json.loads(line, parse_float=Decimal))
+            host.receive(json.loads(line, parse_float=Decimal))
         os._exit(0)  # Wick has gone, and a tool may be blocking the loop
 
     threading.Thread(target=read, daemon=True).start()
-    loop.run_forever()
+    host.loops[0].run_forever()
 
 
 if __name__ == "__main__":

@@ -62,3 +62,16 @@ func TestACallThatEndsWithABlockedOneSaysWhy(t *testing.T) {
 	contains(t, hasty.Call(t.Context(), env, "block", "{}").JSON, "gave no result")
 	contains(t, <-result, "another call to it hung", "may have acted")
 }
+
+func TestABlockingCallDoesNotHoldUpTheFilesOtherTools(t *testing.T) {
+	desk := apptest.Open(t).UsePython()
+	desk.Write("tools/slow.py", "import threading\nreleased = threading.Event()\n"+
+		function("block", `open("begun", "w").close() or {"released": released.wait(10)}`)+function("release", `released.set() or {}`)+
+		function("where", `{"main": threading.current_thread() is threading.main_thread()}`))
+	result := make(chan string)
+	go func() { result <- call(t, desk, "block", "") }()
+	eventually(t, "the call", func() bool { _, err := os.Stat(filepath.Join(desk.ToolsFolder(), "begun")); return err == nil })
+	apptest.Equal(t, "the other tool", call(t, desk, "release", ""), "{}")
+	apptest.Equal(t, "the blocked one", <-result, `{"released":true}`)
+	apptest.Equal(t, "afterwards", call(t, desk, "where", ""), `{"main":true}`)
+}
