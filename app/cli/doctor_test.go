@@ -98,6 +98,8 @@ func TestTheShellCompletesCommandsAndValues(t *testing.T) {
 	for line, want := range map[string]string{
 		"doc": "doctor\t", "--interval 1": "1s\n1m\n15m\n1h\n1d\n1w\n1M\n:", "bars --indicator mac": "macd\n:", "ask --agent An": "Analyst\n:",
 		"tool get_tick": "get_ticker\n:", "tool get_ticker g": ":4", "key set FINN": "FINNHUB_API_KEY\n:",
+		"bars demo:": "demo:ALPHA\ndemo:BETA\n", "demo:G": "demo:GAMMA\n:", "ask --chart demo:M": "demo:MICRO\n:", "render binance:BTC/U": "binance:BTC/USDT\n",
+		"bars pri": ":0", "cycle example l": "level-watcher\n:",
 	} {
 		if out, _ := succeeds(t, append([]string{"__complete"}, strings.Fields(line)...)...); !strings.HasPrefix(out, want) {
 			t.Errorf("%q completes to %q, want %q", line, out, want)
