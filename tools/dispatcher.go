@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -196,7 +195,13 @@ func (d *Dispatcher) call(ctx context.Context, env *Env, name, arguments string)
 	return d.guard(ctx, tool, env, arguments)
 }
 
-var errStopped = errors.New("stopped by the trader")
+// stopped is a cancellation in words that a model can pass on.
+type stopped struct{}
+
+func (stopped) Error() string { return "stopped by the trader" }
+func (stopped) Unwrap() error { return context.Canceled }
+
+var errStopped error = stopped{}
 
 // guard runs a tool on its own goroutine, so that one that ignores its context cannot hold up the caller.
 func (d *Dispatcher) guard(ctx context.Context, tool Tool, env *Env, arguments string) (Result, error) {

@@ -51,16 +51,30 @@ func (p *Program) Run(ctx context.Context, args []string) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	switch err := root.ExecuteContext(ctx); {
-	case err == nil:
-		return 0
-	case ctx.Err() != nil || errors.Is(err, context.Canceled):
+	err := root.ExecuteContext(ctx)
+	switch failure := besidesInterrupt(err); {
+	case failure != nil:
+		p.say("wick: " + strings.Join(strings.Fields(failure.Error()), " "))
+		return 1
+	case err != nil:
 		p.say("wick: interrupted")
 		return 130
-	default:
-		p.say("wick: " + strings.Join(strings.Fields(err.Error()), " "))
-		return 1
 	}
+	return 0
+}
+
+// besidesInterrupt returns what else went wrong, such as a save that failed on the way out.
+func besidesInterrupt(err error) error {
+	if !errors.Is(err, context.Canceled) {
+		return err
+	}
+	var others []error
+	if joined, is := err.(interface{ Unwrap() []error }); is {
+		for _, part := range joined.Unwrap() {
+			others = append(others, besidesInterrupt(part))
+		}
+	}
+	return errors.Join(others...)
 }
 
 // printable keeps text from a model or a venue from steering the terminal.

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -122,5 +123,27 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 				contains(t, string(manual), strings.Trim(word, `"`))
 			}
 		}
+	}
+}
+
+func TestAnInterruptDoesNotHideAFailure(t *testing.T) {
+	apptest.Isolate(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	full := errors.New("the disk is full")
+	for err, want := range map[error]string{
+		full:                         "1 wick: the disk is full\n",
+		errors.Join(ctx.Err(), full): "1 wick: the disk is full\n",
+		errors.Join(fmt.Errorf("reading: %w", ctx.Err())): "130 wick: interrupted\n",
+	} {
+		var messages strings.Builder
+		program := cli.Program{Errors: &messages, Window: func(context.Context, app.Options, cli.Launch) error { return err }}
+		status := program.Run(ctx, []string{})
+		apptest.Equal(t, err.Error(), fmt.Sprint(status, " ", &messages), want)
+	}
+	for _, line := range []string{"bars demo:ALPHA", "backtest demo:ALPHA --entry close>1 --exit close<1", "tool get_portfolio_status", "cycle list", "ask /analyze"} {
+		var messages strings.Builder
+		status := execute(ctx, "", io.Discard, &messages, strings.Fields(line)...)
+		apptest.Equal(t, line, fmt.Sprint(status, " ", &messages), "130 wick: interrupted\n")
 	}
 }

@@ -71,7 +71,9 @@ func (p *Program) onceCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case receipt.Ended == cycle.Failure || cmd.Context().Err() != nil:
+			case cmd.Context().Err() != nil:
+				return cmd.Context().Err()
+			case receipt.Ended == cycle.Failure:
 				return errors.New(receipt.Outcome)
 			case receipt.Ended == cycle.Skip:
 				return p.print("Skipped: " + receipt.Outcome)
