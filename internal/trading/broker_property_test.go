@@ -3,6 +3,7 @@ package trading_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"testing"
 	"time"
 
@@ -36,7 +37,9 @@ func (k brokerDesk) randomStep(random *rand.Rand) (line string) {
 		k.trade(time.Second, k.symbol, price)
 	default:
 		k.venue.FailNext([]brokertest.Fault{brokertest.None, brokertest.None, brokertest.Cut, brokertest.Garbled}[random.IntN(4)])
+		k.venue.RefuseNext(max(0, random.IntN(12)-9), []int{http.StatusBadRequest, http.StatusTooManyRequests}[random.IntN(2)])
 		_, _ = k.try(line)
+		k.venue.RefuseNext(0, 0)
 	}
 	return line
 }

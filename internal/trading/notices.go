@@ -1,7 +1,9 @@
 package trading
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"wick/internal/trading/engine"
 )
@@ -18,10 +20,26 @@ func (s *Service) outcome(account string, o engine.Order) string {
 	_, held := a.Book.Positions[o.Symbol]
 	stop, _ := a.Book.Nearest(o.Symbol, engine.StopLoss)
 	meant := o.Status == engine.Filled && !o.Stop.IsZero() || o.Role == engine.StopLoss && (o.Reason != "" || !o.Status.Ended())
-	if a.link != nil && held && meant && (stop == nil || stop.Status != engine.Working) {
+	switch confirmed := stop != nil && stop.Status == engine.Working; {
+	case a.link == nil || !held:
+	case meant && !confirmed || slices.Contains(a.Book.Bare(), o.Symbol):
 		return o.Outcome() + ". The position has no confirmed stop; check its orders"
+	case o.Status == engine.Rejected && confirmed && stop.Restored:
+		return o.Outcome() + ". Its stop is in place at " + stop.Level().String()
 	}
 	return o.Outcome()
+}
+
+// bareWarning names the positions whose stop has not reached the broker, or is "".
+func bareWarning(book *engine.Book) string {
+	var names []string
+	for _, symbol := range book.Bare() {
+		names = append(names, symbol.Name())
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "The broker has not confirmed the stop on " + strings.Join(names, ", ") + ". Wick keeps at it while it is open; check at the broker if this lasts."
 }
 
 // announce tells the trader of orders that ended by themselves. A notice replaces the one before, so failures come last.
@@ -39,6 +57,8 @@ func (s *Service) announce(account string, changes engine.Changes) {
 		})
 		if failed && !partnerFilled {
 			s.notify(account+": "+s.outcome(account, o)+".", true)
+		} else if o.Restored && o.Role == engine.StopLoss && o.Status == engine.Working && o.Filled.IsZero() {
+			s.notify(fmt.Sprintf("%s: the broker refused new exits for %s, so Wick placed its stop again at %s. The Orders tab says why.", account, o.Symbol.Name(), o.Level()), true)
 		}
 	}
 }

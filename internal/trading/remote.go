@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,10 +41,18 @@ func (s *Service) converse(ctx context.Context, name string, talk func(context.C
 	}
 	// A request that is cut off leaves its outcome unknown, so only closing the service cuts one off.
 	err = talk(s.life, a.link)
+	var warning string
 	_, saveErr := s.update(name, func(a *account) error {
-		a.trouble = wording(err)
+		bare := bareWarning(a.Book)
+		if !strings.HasPrefix(a.trouble, bare) {
+			warning = bare
+		}
+		a.trouble = strings.TrimSpace(bare + " " + wording(err))
 		return nil
 	})
+	if warning != "" {
+		s.notify(name+": "+warning, true)
+	}
 	return cmp.Or(err, saveErr)
 }
 
@@ -121,16 +130,28 @@ func (s *Service) exchange(ctx context.Context, l *link, name string, chosen fun
 			return cmp.Or(err, failure)
 		}
 		report, err := l.Place(ctx, batch...)
-		answers = []answer{{order: batch[0], report: report, err: err}}
-		if _, refused := errors.AsType[*broker.Refusal](err); !refused {
-			failure = cmp.Or(failure, err)
-			continue
-		}
 		answers = nil
-		for _, o := range batch {
-			answers = append(answers, answer{order: o, err: err, refused: true})
+		refusal, refused := errors.AsType[*broker.Refusal](err)
+		if !refused {
+			answers, failure = []answer{{order: batch[0], report: report, err: err}}, cmp.Or(failure, err)
+		} else if postponed, err := s.recordRefusal(name, batch, refusal); err != nil || postponed {
+			return cmp.Or(err, failure, error(refusal))
 		}
 	}
+}
+
+// recordRefusal saves that a batch was turned down. Exits that the broker never considered wait for the next exchange.
+func (s *Service) recordRefusal(name string, batch []engine.Order, refusal *broker.Refusal) (postponed bool, err error) {
+	changes, err := s.update(name, func(a *account) error {
+		if postponed = refusal.Passing() && a.Book.Postpone(batch); !postponed {
+			a.Book.Refuse(batch, refusal.Error(), s.options.Now())
+		}
+		return nil
+	})
+	if err == nil {
+		s.announce(name, changes)
+	}
+	return postponed, err
 }
 
 // answer is what a broker said about an order, which is as it stood before the request.
@@ -138,8 +159,6 @@ type answer struct {
 	order  engine.Order
 	report engine.Report
 	err    error
-	// refused is set when the order itself was turned down, and not merely a question about it.
-	refused bool
 }
 
 // record saves a broker's answers and, in the same step, marks the next orders as sent. It returns those.
@@ -178,8 +197,5 @@ func recordFailure(book *engine.Book, answer answer, now time.Time) {
 	// A target's report may just have given its stop the id by which the broker knows it.
 	if errors.Is(answer.err, broker.ErrNotFound) && o.BrokerID == answer.order.BrokerID && now.Sub(o.Since) >= lostAfter {
 		book.Fail(o.ID, "the broker has no record of it")
-	}
-	if answer.refused {
-		book.Fail(o.ID, answer.err.Error())
 	}
 }

@@ -54,12 +54,21 @@ type Refusal struct{ Cause error }
 func (r *Refusal) Error() string { return r.Cause.Error() }
 func (r *Refusal) Unwrap() error { return r.Cause }
 
+// Passing reports whether the broker never considered the order: it could not be reached, or wants fewer requests.
+func (r *Refusal) Passing() bool {
+	status, answered := errors.AsType[*transport.StatusError](r.Cause)
+	return answered && status.RateLimited() || neverLeft(r.Cause)
+}
+
+func neverLeft(err error) bool {
+	dial, failed := errors.AsType[*net.OpError](err)
+	return failed && dial.Op == "dial" || errors.Is(err, transport.ErrOffline)
+}
+
 // Judge marks a failure as a *Refusal if the request was turned down or never left this computer.
 func Judge(err error) error {
 	status, answered := errors.AsType[*transport.StatusError](err)
-	dial, failed := errors.AsType[*net.OpError](err)
-	if answered && status.Status/100 == 4 && status.Status != http.StatusRequestTimeout ||
-		failed && dial.Op == "dial" || errors.Is(err, transport.ErrOffline) {
+	if answered && status.Status/100 == 4 && status.Status != http.StatusRequestTimeout || neverLeft(err) {
 		return &Refusal{err}
 	}
 	return err

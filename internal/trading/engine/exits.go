@@ -119,6 +119,9 @@ func (b *Book) Protect(symbol market.Symbol, stop, target decimal.Decimal, c Con
 		exits, replaced = append(exits, successor(kept[0])), append(replaced, kept[0])
 	}
 	for _, o := range replaced {
+		if i := slices.IndexFunc(exits, func(exit Order) bool { return exit.Role == o.Role }); b.Remote {
+			exits[i].Former = formerTerms(o)
+		}
 		b.cancel(o, "it was replaced")
 	}
 	placed := b.addGroup(exits, c.Now)

@@ -220,9 +220,13 @@ type Order struct {
 
 	BrokerID string `json:"broker_id,omitempty"`
 	// Replaces is the order that a broker must have cancelled before this one is sent.
-	Replaces string   `json:"replaces,omitempty"`
-	Origin   Origin   `json:"origin,omitzero"`
-	Receipt  *Receipt `json:"receipt,omitempty"`
+	Replaces string `json:"replaces,omitempty"`
+	// Former is what an exit was before a change, to go back to if the broker refuses it. Restored marks one that did go back.
+	Former   *Terms `json:"former,omitempty"`
+	Restored bool   `json:"restored,omitempty"`
+
+	Origin  Origin   `json:"origin,omitzero"`
+	Receipt *Receipt `json:"receipt,omitempty"`
 
 	// Copies of Price and Trigger, so that a bar that fills nothing costs no decimal arithmetic.
 	limit, trigger float64

@@ -34,14 +34,78 @@ func (b *Book) reissue(group []*Order, now time.Time) {
 
 // replace cancels an order with any partner, and queues next with a copy of that partner.
 func (b *Book) replace(old *Order, next Order, now time.Time) *Order {
-	next.Replaces = old.ID
+	next.Replaces, next.Former = old.ID, formerTerms(old)
 	group := []Order{next}
 	for _, partner := range b.partners(old) {
-		group = append(group, successor(partner))
+		again := successor(partner)
+		again.Former = formerTerms(partner)
+		group = append(group, again)
 		b.cancel(partner, "it was replaced")
 	}
 	b.cancel(old, "it was replaced")
 	return b.addGroup(group, now)[0]
+}
+
+// guards reports whether the order is a position's stop or target.
+func (o *Order) guards() bool { return o.Role == StopLoss || o.Role == TakeProfit }
+
+// formerTerms returns what would put a stop or a target back, and nil for any other order.
+func formerTerms(o *Order) *Terms {
+	if !o.guards() {
+		return nil
+	}
+	return new(successor(o).Terms)
+}
+
+// Refuse ends a batch that the broker turned down, and does what it can to keep the position covered:
+// changed exits go back to what they were, and the stop of a refused pair is tried alone.
+func (b *Book) Refuse(batch []Order, reason string, now time.Time) {
+	var former, alone []Order
+	for _, o := range batch {
+		live, err := b.Find(o.ID)
+		wanted := err == nil && live.Status == Unconfirmed // and not cancelled meanwhile
+		if b.Fail(o.ID, reason); !wanted {
+			continue
+		}
+		again := successor(&o)
+		if again.Restored = true; o.Former != nil {
+			again.Terms = *o.Former
+			former = append(former, again)
+		} else if o.Role == StopLoss && len(batch) > 1 {
+			alone = append(alone, again)
+		}
+	}
+	if len(former) == 0 {
+		former = alone
+	}
+	b.addGroup(former, now)
+}
+
+// Postpone queues a batch of exits again that the broker never considered. It reports false for
+// any other batch: an entry or a close that went out later would trade at a price that nobody chose.
+func (b *Book) Postpone(batch []Order) bool {
+	if !batch[0].guards() {
+		return false
+	}
+	for _, sent := range batch {
+		if o, err := b.Find(sent.ID); err == nil && o.Status == Cancelling {
+			b.move(o, Cancelled, "")
+		} else if err == nil {
+			b.move(o, Queued, "")
+		}
+	}
+	return true
+}
+
+// Bare lists the symbols whose position has a stop that the broker has yet to confirm, other than one that waits behind a close.
+func (b *Book) Bare() (symbols []market.Symbol) {
+	for _, o := range b.Orders {
+		closing := slices.ContainsFunc(b.OrdersOn(o.Symbol), func(other *Order) bool { return other.Role == Close && other.Status == Working })
+		if o.Role == StopLoss && (o.Status == Unconfirmed || o.Status == Queued && !closing) && !slices.Contains(symbols, o.Symbol) {
+			symbols = append(symbols, o.Symbol)
+		}
+	}
+	return symbols
 }
 
 // makeRoom takes the stops and targets off the broker's book, and queues them again behind a close.

@@ -12,7 +12,7 @@ type Status string
 const (
 	// Queued orders are saved, and certainly not sent.
 	Queued Status = "queued"
-	// Unconfirmed orders may have reached the broker. They are looked up, and never sent again.
+	// Unconfirmed orders may have reached the broker. They are looked up, and never sent again unless it is certain that they did not.
 	Unconfirmed Status = "unconfirmed"
 	Working     Status = "working"
 	Cancelling  Status = "cancelling"
@@ -26,7 +26,7 @@ const (
 var successors = map[Status][]Status{
 	"":          {Queued, Working},
 	Queued:      {Unconfirmed, Cancelled},
-	Unconfirmed: {Working, Cancelling, Filled, Cancelled, Rejected, Expired},
+	Unconfirmed: {Queued, Working, Cancelling, Filled, Cancelled, Rejected, Expired},
 	Working:     {Cancelling, Filled, Cancelled, Rejected, Expired},
 	Cancelling:  {Filled, Cancelled, Rejected, Expired},
 }

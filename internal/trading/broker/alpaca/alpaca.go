@@ -99,7 +99,11 @@ func (c *client) Lookup(ctx context.Context, o engine.Order) (engine.Report, err
 		}
 		o.BrokerID = report.BrokerID
 	}
-	return c.order(ctx, transport.Request{Path: "/v2/orders/" + url.PathEscape(o.BrokerID), Query: url.Values{"nested": {"true"}}})
+	return c.order(ctx, byID(o.BrokerID))
+}
+
+func byID(id string) transport.Request {
+	return transport.Request{Path: "/v2/orders/" + url.PathEscape(id), Query: url.Values{"nested": {"true"}}}
 }
 
 func (c *client) order(ctx context.Context, request transport.Request) (engine.Report, error) {
@@ -109,11 +113,37 @@ func (c *client) order(ctx context.Context, request transport.Request) (engine.R
 	} else if err != nil {
 		return engine.Report{}, err
 	}
+	if err := c.followReplacements(ctx, &reply); err != nil {
+		// Not wrapped: a refusal of this request is no refusal of the order.
+		return engine.Report{}, errors.New(err.Error())
+	}
 	report, err := reply.report()
 	if err != nil {
 		return report, transport.Unreadable(c.Title, err)
 	}
 	return report, nil
+}
+
+// followReplacements puts its successor in the place of an order or leg that was changed at Alpaca, by the
+// trader or for a corporate action. One that has traded is left to end, since its fills are not its successor's.
+func (c *client) followReplacements(ctx context.Context, o *order) error {
+	const mostHops = 20
+	for hop := 0; hop < mostHops && o.Status == "replaced" && o.ReplacedBy != "" && o.Filled.IsZero(); hop++ {
+		var next order
+		if err := c.call(ctx, byID(o.ReplacedBy), &next); err != nil {
+			return err
+		}
+		if len(next.Legs) == 0 {
+			next.Legs = o.Legs
+		}
+		*o = next
+	}
+	for i := range o.Legs {
+		if err := c.followReplacements(ctx, &o.Legs[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *client) Cancel(ctx context.Context, o engine.Order) (err error) {

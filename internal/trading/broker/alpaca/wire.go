@@ -70,6 +70,7 @@ type order struct {
 	Filled     decimal.Decimal `json:"filled_qty"`
 	Average    decimal.Decimal `json:"filled_avg_price"`
 	FilledAt   time.Time       `json:"filled_at"`
+	ReplacedBy string          `json:"replaced_by"`
 	Legs       []order         `json:"legs"`
 }
 

@@ -45,6 +45,8 @@ type faults struct {
 	next     Fault
 	onCancel func(*Desk)
 	down     bool
+	// refusals is how many more new orders are turned down, with refusalStatus.
+	refusals, refusalStatus int
 }
 
 // Protocol answers a request with a status and a body for JSON.
@@ -72,6 +74,11 @@ func Keys(_ context.Context, name, _ string) (string, error) {
 // FailNext sets what happens to the next new order.
 func (v *Venue) FailNext(fault Fault) { v.With(func(*Desk) { v.next = fault }) }
 
+// RefuseNext turns the next few new orders down with an HTTP status.
+func (v *Venue) RefuseNext(count, status int) {
+	v.With(func(*Desk) { v.refusals, v.refusalStatus = count, status })
+}
+
 // OnCancel runs act just before the next cancellation is handled.
 func (v *Venue) OnCancel(act func(*Desk)) { v.With(func(*Desk) { v.onCancel = act }) }
 
@@ -82,14 +89,20 @@ func (v *Venue) serve(w http.ResponseWriter, r *http.Request, protocol Protocol)
 	var body json.RawMessage
 	_ = json.NewDecoder(r.Body).Decode(&body) // most requests have none
 	var fault Fault
-	var down bool
+	var refusal int
 	v.With(func(*Desk) {
-		if down = v.down; r.Method == http.MethodPost {
+		if r.Method == http.MethodPost {
 			fault, v.next = v.next, None
 		}
+		if v.down {
+			refusal = http.StatusForbidden
+		} else if r.Method == http.MethodPost && v.refusals > 0 {
+			refusal, v.refusals = v.refusalStatus, v.refusals-1
+		}
 	})
-	if down {
-		http.Error(w, "blocked", http.StatusForbidden)
+	if refusal != 0 {
+		w.Header().Set("Retry-After", "0.001")
+		http.Error(w, "blocked", refusal)
 		return
 	}
 	if fault == Late {

@@ -34,6 +34,8 @@ type Order struct {
 	// Legs are listed under this order. A partner is cancelled when this one ends.
 	Legs    []*Order
 	Partner *Order
+	// Successor is the order that Replace put in its place.
+	Successor *Order
 }
 
 // Live reports whether the order has not ended.
@@ -153,6 +155,16 @@ func (d *Desk) Cancel(o *Order) bool {
 		d.Cancel(other)
 	}
 	return true
+}
+
+// Replace ends a stop and gives its place to one at another price, as a change in the broker's own app does.
+func (d *Desk) Replace(o *Order, stop decimal.Decimal) {
+	next := *o
+	next.ID, next.ClientID, next.Stop = strconv.Itoa(len(d.Orders)+1), "replaces-"+o.ID, stop
+	if o.Partner != nil {
+		o.Partner.Partner = &next
+	}
+	o.State, o.Successor, d.Orders = Cancelled, &next, append(d.Orders, &next)
 }
 
 func (d *Desk) match() {

@@ -146,6 +146,9 @@ func encode(o *brokertest.Order, nested bool) object {
 			encoded["status"] = "partially_filled"
 		}
 	}
+	if o.Successor != nil {
+		encoded["status"], encoded["replaced_by"] = "replaced", o.Successor.ID
+	}
 	if nested && len(o.Legs) > 0 {
 		var legs []object
 		for _, leg := range o.Legs {
