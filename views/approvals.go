@@ -7,9 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/app"
+	"wick/internal/trading"
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
+	"wick/views/orders"
 )
 
 // newApprovalBar shows the oldest call from another program that waits for the trader.
@@ -34,6 +36,22 @@ func (w *Window) newApprovalBar() fyne.CanvasObject {
 	return bar
 }
 
+// reviewWaiting hands the keyboard to whatever waits for the trader: an order, a tool in the chat, or another program's call.
+func (w *Window) reviewWaiting() {
+	cards, calls := w.Account().Cards, w.Approvals()
+	switch i := slices.IndexFunc(cards, func(card trading.Card) bool { return card.State == trading.Pending }); {
+	case i >= 0:
+		orders.Review(w.Shell, cards[i])
+	case w.Chat.Waits():
+		w.inChat(w.Chat.FocusQuestion)()
+	case len(calls) > 0:
+		w.review(calls[0])
+	default:
+		w.Say("Nothing waits for approval")
+		w.Sync()
+	}
+}
+
 func (w *Window) review(approval *app.Approval) {
 	var sheet *kit.Sheet
 	decide := func(allow bool) func() {
@@ -44,11 +62,13 @@ func (w *Window) review(approval *app.Approval) {
 	}
 	warning := kit.Label(approval.Tool.Warning()).In(look.Bad).Wrapping()
 	kit.Show(warning, approval.Tool.Warning() != "")
+	deny := kit.NewButton(kit.Filled, "Deny", decide(false))
 	sheet = w.Sheet("Allow "+approval.Tool.Name+"?", 520, 360, kit.Column(9,
 		warning, kit.Note(approval.Client+" asks to run it once, with these arguments:"),
 		kit.Grow(dialogs.Excerpt(w.Shell, "Arguments of "+approval.Tool.Name, approval.Arguments)),
-		kit.Row(8, kit.Grow(), kit.NewButton(kit.Filled, "Deny", decide(false)), kit.NewButton(kit.Primary, "Allow once", decide(true))),
+		kit.Row(8, kit.Grow(), deny, kit.NewButton(kit.Primary, "Allow once", decide(true))),
 	))
+	w.Canvas().Focus(deny)
 	sheet.OnClosed = w.OnSync(func() {
 		if !slices.Contains(w.Approvals(), approval) { // its client gave up
 			sheet.Close()

@@ -45,6 +45,10 @@ func (w *Window) register() {
 	add("toggle_watchlist", "Show or hide the watchlist", func() { w.showPanel(w.left, !w.left.Content.Visible()) })
 	add("toggle_chat", "Show or hide the chat", func() { w.showPanel(w.right, !w.right.Content.Visible()) })
 	add("focus_chat", "Write a message", w.inChat(func() { w.Chat.Focus() }))
+	add("add_to_chat", "Add to chat", func() { dialogs.PickChip(w.Shell, w.Grid.AddToChat) })
+	add("review_waiting", "Review what waits for approval", w.reviewWaiting)
+	add("next_symbol", "Next in the watchlist", func() { w.stepWatchlist(1) })
+	add("previous_symbol", "Previous in the watchlist", func() { w.stepWatchlist(-1) })
 	add("new_chat", "New chat", w.inChat(func() { w.Chat.Open("") }))
 	add("chat_history", "Chat history", w.inChat(func() { w.Chat.ShowHistory(true) }))
 	add("export_backup", "Back up everything", func() {
@@ -71,8 +75,10 @@ func (w *Window) asks() map[string]func() {
 		"edit_indicator": w.showObjects, "remove_indicator": w.showObjects, "edit_drawing": w.showObjects, "remove_drawing": w.showObjects,
 		"load_layout": w.pickLayout("Open a layout", "load_layout"), "delete_layout": w.pickLayout("Delete a layout", "delete_layout"),
 		"place_order": func() { orders.Ticket(w.Shell, trading.OrderArgs{}) }, "set_limits": func() { orders.Limits(w.Shell) }, "set_costs": func() { orders.Costs(w.Shell) },
-		"amend_order": tab("Orders"), "cancel_order": tab("Orders"), "close_position": tab("Positions"), "set_exits": tab("Positions"), "note_trade": tab("Trades"),
-		"add_alert": w.newAlert, "list_alerts": tab("Alerts"), "remove_alert": tab("Alerts"), "pause_alert": tab("Alerts"), "resume_alert": tab("Alerts"),
+		"amend_order": orders.PickOrder(w.Shell, "Change an order", orders.Change), "cancel_order": orders.PickOrder(w.Shell, "Cancel an order", orders.Cancel),
+		"close_position": orders.PickPosition(w.Shell, "Close a position", orders.ClosePosition), "set_exits": orders.PickPosition(w.Shell, "Protect a position", orders.Protect),
+		"note_trade": tab("Trades"),
+		"add_alert":  w.newAlert, "list_alerts": tab("Alerts"), "remove_alert": tab("Alerts"), "pause_alert": tab("Alerts"), "resume_alert": tab("Alerts"),
 		"pause_cycle": tab("Cycles"), "resume_cycle": tab("Cycles"), "approve_rebalance": tab("Cycles"), "reject_rebalance": tab("Cycles"),
 		"halt":   func() { orders.Halt(w.Shell) },
 		"replay": func() { replayview.Open(w.Shell, replayview.Args{}) },

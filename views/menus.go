@@ -25,6 +25,8 @@ var shortcuts = map[string]fyne.KeyboardShortcut{
 	"save_picture": shortcut(fyne.KeyS, fyne.KeyModifierShift), "copy_picture": shortcut(fyne.KeyC, fyne.KeyModifierShift),
 	"place_order": shortcut(fyne.KeyT, 0), "new_chat": shortcut(fyne.KeyN, 0), "focus_chat": shortcut(fyne.KeyL, 0),
 	"toggle_watchlist": shortcut(fyne.KeyB, 0), "toggle_chat": shortcut(fyne.KeyJ, 0),
+	"add_to_chat": shortcut(fyne.KeyE, 0), "review_waiting": shortcut(fyne.KeyD, 0),
+	"next_symbol": shortcut(fyne.KeyRightBracket, 0), "previous_symbol": shortcut(fyne.KeyLeftBracket, 0),
 	"halt": shortcut(fyne.KeyPeriod, 0), "replay": shortcut(fyne.KeyR, 0),
 }
 
@@ -53,7 +55,7 @@ func (w *Window) item(id string) *fyne.MenuItem {
 	if id == "halt" { // which nothing may stand in the way of
 		item.Action = w.ask(id)
 	}
-	if len(found.Schema.JSON().Required) > 0 || strings.HasPrefix(id, "export_") || id == "add_alert" || id == "open_file" || id == "save_picture" {
+	if len(found.Schema.JSON().Required) > 0 || strings.HasPrefix(id, "export_") || id == "add_alert" || id == "add_to_chat" || id == "open_file" || id == "save_picture" {
 		item.Label += "…"
 	}
 	if keys, has := shortcuts[id]; has {
@@ -115,8 +117,8 @@ func (w *Window) mainMenu() *fyne.MainMenu {
 	}
 	return fyne.NewMainMenu(
 		w.menu("File", "open_file", "export_csv", "-", "save_picture", "copy_picture", "-", "export_backup", "open_settings"), edit, view,
-		w.menu("Chart", "set_symbol", "add_indicator", "compare", "-", "analyze", "add_alert", "show_backtest", "replay", "-", "save_layout"), draw,
-		w.menu("Trade", "place_order", "execute_signal", "-", "set_limits", "set_costs", "-", "show_cycles", "halt", "resume"),
-		w.menu("Chat", "focus_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "about"),
+		w.menu("Chart", "set_symbol", "next_symbol", "previous_symbol", "-", "add_indicator", "compare", "-", "analyze", "add_alert", "show_backtest", "replay", "-", "save_layout"), draw,
+		w.menu("Trade", "place_order", "execute_signal", "review_waiting", "-", "close_position", "set_exits", "amend_order", "cancel_order", "-", "set_limits", "set_costs", "-", "show_cycles", "halt", "resume"),
+		w.menu("Chat", "focus_chat", "add_to_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "about"),
 	)
 }

@@ -33,7 +33,7 @@ func feedStatus(scene *charts.Scene, now time.Time) (text string, tone look.Tone
 	}
 	// An age that changed every second would repaint an idle window every second.
 	switch age := now.Sub(series.AsOf); {
-	case series.Len() == 0:
+	case series.Len() == 0 || status.State == market.Closed:
 	case status.State == market.Static:
 		text += fmt.Sprintf(" · %s bars", market.AppendPrice(nil, float64(series.Len()), 0))
 	case age < 5*time.Second:

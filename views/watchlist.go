@@ -1,6 +1,7 @@
 package views
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -58,9 +59,13 @@ func newWatchlist(sh *shell.Shell) fyne.CanvasObject {
 			return
 		}
 		resized := len(*quotes) != len(w.quotes)
+		opened := active != workspace.Chart().Symbol
 		shown, active, w.quotes = quotes, workspace.Chart().Symbol, *quotes
 		if resized {
 			w.list.Refresh()
+		}
+		if i := slices.Index(workspace.Watchlists[workspace.Watchlist], active); opened && i >= 0 && w.list.Size().Height > 0 {
+			w.list.ScrollTo(i)
 		}
 		// Only what changed is touched, so an unchanged list costs no repaint.
 		for _, row := range w.rows {
@@ -68,6 +73,21 @@ func newWatchlist(sh *shell.Shell) fyne.CanvasObject {
 		}
 	})
 	return content
+}
+
+// stepWatchlist opens the symbol some places from the chart's, going round at the ends.
+func (w *Window) stepWatchlist(places int) {
+	workspace := w.Workspace.Snapshot()
+	list := workspace.Watchlists[workspace.Watchlist]
+	if len(list) == 0 {
+		w.Fail(errors.New("the watchlist is empty; press + above it to add symbols"))
+		return
+	}
+	next := 0
+	if i := slices.Index(list, workspace.Chart().Symbol); i >= 0 {
+		next = (i + places + len(list)) % len(list)
+	}
+	w.Run("set_symbol", charts.SymbolArgs{Symbol: string(list[next])})
 }
 
 func (w *watchlist) listItems() (items []*fyne.MenuItem) {
@@ -116,10 +136,8 @@ func (r *quoteRow) sync() {
 		return
 	}
 	quote := r.owner.quotes[r.index]
-	price, change, tone, source := "–", "", look.Muted, quote.Instrument.Source
-	if source == "" {
-		source = charts.Title(quote.Symbol.Venue())
-	}
+	// The venue's short name leaves room for the state of its data.
+	price, change, tone, source := "–", "", look.Muted, charts.Title(quote.Symbol.Venue())
 	trusted := quote.Status.State != market.Stale && quote.Status.State != market.Offline
 	if percent := quote.Ticker.ChangePercent(); !quote.Ticker.At.IsZero() {
 		if price, change = quote.Instrument.Format(quote.Ticker.Last), string(market.AppendPercent(nil, percent)); trusted && percent >= 0 {

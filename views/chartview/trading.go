@@ -3,6 +3,7 @@ package chartview
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -81,10 +82,30 @@ func (v *View) accountLayer(account *trading.Snapshot, fills []mark[paint.Fill])
 			made.levels = append(made.levels, v.orderLevel(order, "Target once filled", order.Target.InexactFloat64(), "take_profit"))
 		}
 	}
+	for _, card := range account.Cards {
+		if card.State == trading.Pending && card.Verb == trading.Place && card.Account == account.Name && card.Order.Symbol == symbol {
+			made.levels = append(made.levels, v.proposedLevels(card)...)
+		}
+	}
 	if len(made.levels)+len(made.fills) == 0 {
 		return nil
 	}
 	return made
+}
+
+// proposedLevels show where an order that waits for approval would lie. They cannot be dragged; a click opens its card.
+func (v *View) proposedLevels(card trading.Card) (marks []mark[paint.Level]) {
+	order := card.Order
+	for _, level := range []paint.Level{
+		{Price: order.Level().InexactFloat64(), Label: "Proposed " + strings.ToLower(orders.Purpose(order)), Color: "amber", Dashed: true},
+		{Price: order.Stop.InexactFloat64(), Label: "Proposed stop", Color: "red", Dashed: true},
+		{Price: order.Target.InexactFloat64(), Label: "Proposed target", Color: "green", Dashed: true},
+	} {
+		if level.Price > 0 {
+			marks = append(marks, mark[paint.Level]{drawn: level, open: func() { orders.Review(v.shell, card) }})
+		}
+	}
+	return marks
 }
 
 // orderLevel returns one of an order's lines. Dragging it amends the named argument.

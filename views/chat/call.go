@@ -21,7 +21,7 @@ type callRow struct {
 	head              *kit.Pressable
 	icon              *kit.Icon
 	summary, warning  *kit.Text
-	action            *kit.Button
+	action, deny      *kit.Button
 	approval, details *fyne.Container
 
 	// card stands in for the row once the call has raised an order.
@@ -38,7 +38,8 @@ func newCallRow(panel *Panel) *callRow {
 	r.head = kit.NewPressable(6, kit.Margins(8, 3, 4, 3, kit.Row(6, r.icon, kit.Grow(r.summary), r.action)), r.toggle)
 	decide := func(allow bool) func() { return func() { panel.shell.Session.Decide(allow) } }
 	r.warning = kit.Note("").In(look.Bad)
-	buttons := kit.Row(6, kit.NewButton(kit.Primary, "Allow", decide(true)), kit.NewButton(kit.Filled, "Deny", decide(false)))
+	r.deny = kit.NewButton(kit.Filled, "Deny", decide(false))
+	buttons := kit.Row(6, kit.NewButton(kit.Primary, "Allow", decide(true)), r.deny)
 	r.approval = kit.Hidden(kit.Margins(10, 0, 10, 8, kit.Column(6, r.warning, buttons)))
 	r.content = kit.Card(look.None, look.Outline, kit.Column(0, r.head, r.details, r.approval))
 	return r

@@ -25,6 +25,7 @@ type composer struct {
 	frame *kit.Surface
 	entry *kit.Entry
 	*completer
+	sight *sight
 
 	chips      []variables.Chip
 	deliveries []variables.Delivery
@@ -51,7 +52,7 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 	c.entry = kit.NewTextArea("Ask, or type # for data, @ for agents, / for commands", c.rows)
 	c.entry.Frameless = true
 	c.entry.Put(draft.Text, len([]rune(draft.Text)))
-	c.completer = newCompleter(c)
+	c.completer, c.sight = newCompleter(c), newSight(panel.shell)
 	c.entry.OnKey, c.entry.OnChanged = c.typedKey, func(string) { c.edited() }
 	c.entry.OnFocus = func(focused bool) {
 		c.frame.SetTones(look.Sunken, map[bool]look.Tone{false: look.Outline, true: look.Muted}[focused])
@@ -60,7 +61,7 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 	c.agentButton.Tip = "Choose the agent that answers"
 	footer := kit.Margins(3, 0, 0, 0, kit.Row(4, c.agentButton, kit.Grow(c.model), c.size, kit.AtLeast(4, 0), c.send))
 	inner := kit.Column(0, kit.Margins(5, 4, 0, 0, c.chipRow), c.entry, footer)
-	c.box = kit.Column(6, c.suggestions, c.problem, kit.Layers(c.frame, kit.Margins(4, 3, 8, 8, inner)))
+	c.box = kit.Column(6, c.suggestions, c.problem, c.sight.warning, kit.Layers(c.frame, kit.Margins(4, 3, 8, 8, inner)))
 	return c
 }
 
@@ -95,7 +96,7 @@ func (c *composer) sync() {
 		}
 	}
 	if kit.Any(
-		redrawn, kit.Show(c.chipRow, len(c.chips) > 0 && !settings.HideContextBar), kit.Show(c.agentButton, !settings.HideAgent),
+		redrawn, c.sight.sync(c.draft()), kit.Show(c.chipRow, len(c.chips) > 0 && !settings.HideContextBar), kit.Show(c.agentButton, !settings.HideAgent),
 		c.agentButton.SetLabel("@"+cmp.Or(chat.Agent, agent.DefaultAgent)), c.model.Set(strings.TrimPrefix(path.Base("/"+settings.Model.MainModel()), "/")),
 		c.send.SetLabel(map[bool]string{false: "Send", true: "Stop"}[chat.Busy()]),
 	) && c.panel.Content != nil {
@@ -221,7 +222,7 @@ func (c *composer) typedKey(key fyne.KeyName) bool {
 	case c.steer(key):
 	case key == fyne.KeyReturn:
 		c.submit()
-	case key == fyne.KeyEscape && c.panel.chat.Busy():
+	case key == fyne.KeyEscape && c.panel.chat.Busy() && !c.panel.Waits(): // stopping would withdraw the card
 		c.panel.shell.Session.Stop()
 	case key == fyne.KeyTab:
 		c.panel.shell.Canvas().FocusNext()

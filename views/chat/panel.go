@@ -92,9 +92,18 @@ func (p *Panel) ShowHistory(show bool) {
 	}
 }
 
-// Open shows a saved chat, or a new one if id is "".
+// Open shows a saved chat, or a new one if id is "". That stops the answer under way, so it asks first if an approval would go with it.
 func (p *Panel) Open(id string) {
-	p.Focus()
+	switch p.Focus(); {
+	case id != "" && id == p.chat.ID:
+	case p.Waits():
+		dialogs.Confirm(p.shell, "Leave this chat?", "Something in it waits for your approval. Leaving withdraws that, so it will not be done.", "Withdraw and leave", func() { p.open(id) })
+	default:
+		p.open(id)
+	}
+}
+
+func (p *Panel) open(id string) {
 	shell.Go(p.shell, "Opening the chat…", func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, p.shell.Session.Open(ctx, id)
 	}, func(_ struct{}, err error) { p.shell.Fail(err) })

@@ -98,3 +98,25 @@ func (t *transcript) rows(yield func(*callRow) bool) {
 func (p *Panel) Shows(card trading.Card) bool {
 	return card.Origin.Chat != "" && card.Origin.Chat == p.transcript.chatID && p.Content.Visible() && p.conversation.Visible()
 }
+
+// waiting returns the row whose card or tool waits for the trader, or nil.
+func (t *transcript) waiting() *callRow {
+	for row := range t.rows {
+		if card, raised := t.panel.shell.CardOf(row.call); row.call.Asking || raised && card.State == trading.Pending {
+			return row
+		}
+	}
+	return nil
+}
+
+// Waits reports whether the open chat waits for an approval.
+func (p *Panel) Waits() bool { return p.transcript.waiting() != nil }
+
+// FocusQuestion puts the keyboard on the Deny button of the tool that asks to run.
+func (p *Panel) FocusQuestion() {
+	if row := p.transcript.waiting(); row != nil {
+		p.ShowHistory(false)
+		p.transcript.scroll.ScrollToBottom()
+		p.shell.Canvas().Focus(row.deny)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/internal/command"
+	"wick/internal/scope"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -19,20 +20,42 @@ type Form struct {
 	*kit.Sheet
 	shell   *shell.Shell
 	problem *kit.Text
-	running bool
+	sending *shell.Task
 }
 
-// ShowForm opens a form. Submit runs when its main button is pressed, or Enter in one of the entries.
+// ShowForm opens a form. Submit runs when its main button is pressed, or Enter in one of the entries,
+// but not while its command is running or once it has closed, so a double click acts once.
 func ShowForm(sh *shell.Shell, title, verb string, rows []fyne.CanvasObject, entries []*kit.Entry, submit func(*Form)) *Form {
 	form := &Form{shell: sh, problem: kit.Hidden(kit.Note("").In(look.Bad))}
-	buttons := kit.Row(8, kit.Grow(), kit.NewButton(kit.Filled, "Cancel", func() { form.Close() }), kit.NewButton(kit.Primary, verb, func() { submit(form) }))
-	form.Sheet = sh.Sheet(title, 500, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
-	for i, entry := range entries {
-		if entry.OnSubmitted = func(string) { submit(form) }; i == 0 {
-			sh.Canvas().Focus(entry)
+	press := func() {
+		if !form.sending.Running() && !form.Closed() {
+			submit(form)
 		}
 	}
+	cancel := kit.NewButton(kit.Filled, "Cancel", func() { form.Close() })
+	buttons := kit.Row(8, kit.Grow(), cancel, kit.NewButton(kit.Primary, verb, press))
+	form.Sheet = sh.Sheet(title, 500, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
+	for _, entry := range entries {
+		changed := entry.OnChanged
+		entry.OnSubmitted, entry.OnChanged = func(string) { press() }, func(text string) {
+			if form.Edited(); changed != nil {
+				changed(text)
+			}
+		}
+	}
+	if len(entries) > 0 {
+		sh.Canvas().Focus(entries[0])
+	} else {
+		sh.Canvas().Focus(cancel)
+	}
 	return form
+}
+
+// Edited takes away an error, which was about what the form held before.
+func (f *Form) Edited() {
+	if kit.Show(f.problem, false) {
+		f.Relayout()
+	}
 }
 
 // Finish closes the form, or keeps it open to show an error, so that nothing typed is lost.
@@ -46,18 +69,19 @@ func (f *Form) Finish(err error) {
 	f.Relayout()
 }
 
-// Run finishes the form with a command. A double click runs it once.
-func (f *Form) Run(slot int, call command.Call) {
-	if f.running || f.Closed() {
-		return
-	}
-	f.running = true
-	f.shell.RunOn(slot, call, func(result command.Result, err error) {
-		f.running = false
-		if f.Finish(err); err == nil {
-			Report(f.shell, result, nil)
+// Run finishes the form with a command on a chart.
+func (f *Form) Run(slot int, call command.Call) { f.RunIn(f.shell.ScopeOf(slot), call) }
+
+// RunIn is Run in a scope that was fixed earlier, such as the account that the form was opened on.
+func (f *Form) RunIn(sc *scope.Scope, call command.Call) {
+	f.sending = shell.Queue(f.shell, "Working…", func(ctx context.Context) (command.Result, error) {
+		return f.shell.Commands.Run(ctx, sc, call)
+	}, func(result command.Result, err error) {
+		// A form that was closed meanwhile cannot show its failure.
+		if f.Finish(err); f.Closed() {
+			Report(f.shell, result, err)
 		}
-	})
+	}, false)
 }
 
 // Prompt asks for one line of text.

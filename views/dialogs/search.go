@@ -70,6 +70,10 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 	picker.Query.OnChanged = func(text string) {
 		query, marketName := strings.TrimSpace(text), markets[chosen]
 		searching.Stop()
+		if commandID == "watch" && isList(query) {
+			picker.Offer([]kit.Option{{Icon: "plus", Title: "Add every symbol in this list", Choose: choose(commandID, argument, query)}}, "")
+			return
+		}
 		show(query, sh.Feed.Suggest(query, marketName, limit), false, "")
 		searching = shell.Go(sh, "", func(ctx context.Context) ([]market.Match, error) {
 			select {
@@ -93,6 +97,12 @@ func Search(sh *shell.Shell, title, commandID, typed string) {
 	}
 	picker.Query.Put(typed, len([]rune(typed)))
 	picker.Query.OnChanged(typed)
+}
+
+// isList tells pasted tickers from a name of several words, which is shorter or has small letters.
+func isList(query string) bool {
+	words := len(strings.Fields(query))
+	return words > 5 || words > 2 && query == strings.ToUpper(query) || strings.Count(query, ",")+strings.Count(query, ";") > 1
 }
 
 // typedInterval reads "4h", or a bare number as minutes.

@@ -11,7 +11,8 @@ import (
 	"wick/views/look"
 )
 
-// Pressable makes any content tappable, with a highlight under the pointer. Tab reaches it, and Space or Enter presses it.
+// Pressable makes any content tappable, with a highlight under the pointer. Tab reaches it, Space or Enter presses it,
+// and F10 or the Menu key stands for a right-click.
 type Pressable struct {
 	widget.BaseWidget
 	OnTap func()
@@ -128,10 +129,20 @@ func (p *Pressable) TypedRune(rune) {}
 func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		p.Tapped(nil)
+		if p.OnTap == nil {
+			p.showMenu()
+		} else {
+			p.Tapped(nil)
+		}
+	case desktop.KeyMenu, fyne.KeyF10:
+		p.showMenu()
 	case fyne.KeyEscape:
 		Escape(fyne.CurrentApp().Driver().CanvasForObject(p.body))
 	}
+}
+
+func (p *Pressable) showMenu() {
+	p.TappedSecondary(&fyne.PointEvent{AbsolutePosition: PositionOf(p.body).AddXY(12, p.Size().Height)})
 }
 
 // Style is how a button looks.

@@ -39,22 +39,14 @@ func askAbove(sh *shell.Shell, more []fyne.CanvasObject, title, verb, id string,
 		entry := kit.NewEntry(field.Placeholder, field.Value)
 		rows, entries = append(rows, kit.Field(field.Label, entry)), append(entries, entry)
 	}
-	sc, sending := sh.Scope(), (*shell.Task)(nil)
+	sc := sh.Scope()
 	dialogs.ShowForm(sh, title, verb, append(rows, more...), entries, func(form *dialogs.Form) {
-		if sending.Running() { // a double click is one order
-			return
-		}
 		for i, field := range fields {
 			if delete(args, field.Argument); strings.TrimSpace(entries[i].Text) != field.Value {
 				args[field.Argument] = strings.TrimSpace(entries[i].Text)
 			}
 		}
-		call := command.With(id, args)
-		sending = shell.Queue(sh, "Working…", func(ctx context.Context) (command.Result, error) { return sh.Commands.Run(ctx, sc, call) }, func(result command.Result, err error) {
-			if form.Finish(err); err == nil {
-				sh.Report(result, nil)
-			}
-		}, false)
+		form.RunIn(sc, command.With(id, args))
 	})
 }
 
@@ -66,19 +58,34 @@ func ClosePosition(sh *shell.Shell, position trading.Position) func() {
 	}
 }
 
+// Protect asks for a position's stop and target.
+func Protect(sh *shell.Shell, position trading.Position) func() {
+	return func() {
+		ask(sh, "Protect "+position.Symbol.Name(), "Apply", "set_exits", shell.Args{"symbol": position.Symbol},
+			Field{"Stop", "stop_loss", text(position.Stop), "None"}, Field{"Target", "take_profit", text(position.Target), "None"})
+	}
+}
+
 // PositionItems are what can be done to a position.
 func PositionItems(sh *shell.Shell, position trading.Position) []*fyne.MenuItem {
 	return []*fyne.MenuItem{
-		fyne.NewMenuItem("Stop and target…", func() {
-			ask(sh, "Protect "+position.Symbol.Name(), "Apply", "set_exits", shell.Args{"symbol": position.Symbol},
-				Field{"Stop", "stop_loss", text(position.Stop), "None"}, Field{"Target", "take_profit", text(position.Target), "None"})
-		}),
+		fyne.NewMenuItem("Stop and target…", Protect(sh, position)),
 		fyne.NewMenuItem("Close all or part…", ClosePosition(sh, position)),
 	}
 }
 
 // OrderItems are what can be done to an open order.
 func OrderItems(sh *shell.Shell, order engine.Order) []*fyne.MenuItem {
+	return []*fyne.MenuItem{fyne.NewMenuItem("Change…", Change(sh, order)), fyne.NewMenuItem("Cancel order", Cancel(sh, order))}
+}
+
+// Cancel cancels an open order.
+func Cancel(sh *shell.Shell, order engine.Order) func() {
+	return sh.Action("cancel_order", trading.CancelArgs{Order: order.ID})
+}
+
+// Change asks for an open order's new terms.
+func Change(sh *shell.Shell, order engine.Order) func() {
 	fields := []Field{{"Amount", "amount", text(order.Quantity), ""}}
 	if !order.Trigger.IsZero() {
 		fields = append(fields, Field{"Trigger price", "trigger_price", text(order.Trigger), ""})
@@ -89,10 +96,7 @@ func OrderItems(sh *shell.Shell, order engine.Order) []*fyne.MenuItem {
 	if order.Role == engine.Entry {
 		fields = append(fields, Field{"Stop", "stop_loss", text(order.Stop), "None"}, Field{"Target", "take_profit", text(order.Target), "None"})
 	}
-	return []*fyne.MenuItem{
-		fyne.NewMenuItem("Change…", func() { ask(sh, order.Describe(), "Apply", "amend_order", shell.Args{"order_id": order.ID}, fields...) }),
-		fyne.NewMenuItem("Cancel order", sh.Action("cancel_order", trading.CancelArgs{Order: order.ID})),
-	}
+	return func() { ask(sh, order.Describe(), "Apply", "amend_order", shell.Args{"order_id": order.ID}, fields...) }
 }
 
 // Note edits the note on a trade.

@@ -10,6 +10,7 @@ import (
 
 	"wick/internal/command"
 	"wick/internal/trading"
+	"wick/internal/trading/engine"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -22,7 +23,7 @@ type Card struct {
 	frame                         *kit.Surface
 	title, money, detail, outcome *kit.Text
 	buttons                       *fyne.Container
-	edit                          *kit.Button
+	approve, edit, reject         *kit.Button
 	card                          trading.Card
 	answered                      bool
 	appeared                      time.Time
@@ -52,7 +53,8 @@ func NewCard(sh *shell.Shell) *Card {
 		}
 	}
 	c.edit = kit.NewButton(kit.Filled, "Edit", func() { editCard(sh, c.card) })
-	c.buttons = kit.Margins(0, 3, 0, 0, kit.Row(6, kit.NewButton(kit.Primary, "Approve", answer("approve_card")), c.edit, kit.NewButton(kit.Filled, "Reject", answer("reject_card"))))
+	c.approve, c.reject = kit.NewButton(kit.Primary, "Approve", answer("approve_card")), kit.NewButton(kit.Filled, "Reject", answer("reject_card"))
+	c.buttons = kit.Margins(0, 3, 0, 0, kit.Row(6, c.approve, c.edit, c.reject))
 	c.Content = kit.Layers(c.frame, kit.Pad(12, 10, kit.Column(4, kit.Row(8, kit.Grow(c.title), c.money), c.detail, c.outcome, c.buttons)))
 	return c
 }
@@ -68,16 +70,34 @@ func (c *Card) Show(card trading.Card) bool {
 	case trading.Expired:
 		outcome = kit.Sentence("Expired: " + card.Outcome)
 	case trading.Done:
-		ink = look.Good
+		// The card stays in the chat long after the order has stopped working.
+		if ink = look.Good; card.Result != nil && card.Result.Status == engine.Working && card.Outcome == card.Result.Outcome() {
+			outcome = "Placed. The Orders tab follows it."
+		}
 	case trading.Failed:
 		ink = look.Bad
 	}
 	lines := append(costs(card.Preview), "Account "+card.Account+" · asked by "+Who(card.Origin))
 	c.frame.SetTones(look.Floating, map[bool]look.Tone{true: look.Accent, false: look.Outline}[waiting])
 	return kit.Any(
-		c.title.Set(card.Title), c.money.In(tone).Set(money), c.detail.Set(strings.Join(lines, "\n")), c.outcome.In(ink).Set(outcome),
+		c.title.Set(headline(card.Preview)), c.money.In(tone).Set(money), c.detail.Set(strings.Join(lines, "\n")), c.outcome.In(ink).Set(outcome),
 		kit.Show(c.outcome, outcome != ""), kit.Show(c.buttons, waiting), kit.Show(c.edit, card.Editable()),
 	)
+}
+
+// Review shows a waiting card in a sheet until it has been answered. The keyboard starts on Approve, or with real money on Reject.
+func Review(sh *shell.Shell, waiting trading.Card) {
+	card := NewCard(sh)
+	card.Show(waiting)
+	sheet := sh.Sheet("Approve this?", 460, 0, kit.Column(8, card.Content, kit.Note("Enter presses the outlined button, and Tab goes to the next. Escape leaves it waiting.")))
+	sh.Canvas().Focus(map[bool]*kit.Button{false: card.approve, true: card.reject}[waiting.Real])
+	sheet.Light, sheet.OnClosed = true, sh.OnSync(func() {
+		if latest := sh.Trading.Latest(waiting); latest.State != trading.Pending {
+			sheet.Close()
+		} else if card.Show(latest) {
+			sheet.Relayout()
+		}
+	})
 }
 
 // Tray shows, one at a time, the waiting cards that nothing else is showing. It goes over the charts.

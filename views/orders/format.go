@@ -102,6 +102,12 @@ func Money(real bool) (label string, tone look.Tone) {
 	return "PAPER", look.Good
 }
 
+// headline is an order's title with the thousands of its size marked, since nobody can count the zeros of a small coin.
+func headline(preview trading.Preview) string {
+	size := preview.Order.Quantity
+	return strings.Replace(preview.Title, " "+size.String()+" ", " "+Size(size)+" ", 1)
+}
+
 // costs words what an order comes to, a line each.
 func costs(preview trading.Preview) (lines []string) {
 	if order := preview.Order; order.HasExits() {

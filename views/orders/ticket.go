@@ -79,6 +79,9 @@ func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title
 	}
 	size := entry(&t.size, "Units")
 	sizing := kit.Choices([]string{"Units", "By risk"}, 0, func(i int) {
+		if t.byRisk == (i == 1) {
+			return
+		}
 		t.byRisk = i == 1
 		size.SetPlaceHolder([]string{"Units", "0.5% of equity, or dollars"}[i])
 		size.SetText("") // a count of units must never be read as dollars
@@ -118,6 +121,7 @@ func (t *ticket) args() trading.OrderArgs {
 
 func (t *ticket) changed() {
 	const typingPause, refresh = 120 * time.Millisecond, 2 * time.Second
+	t.Edited()
 	kind := t.order.OrderType
 	kit.Show(t.rows["price"], strings.HasSuffix(kind, "limit"))
 	kit.Show(t.rows["trigger"], strings.HasPrefix(kind, "stop"))
@@ -150,7 +154,7 @@ func (t *ticket) showPreview() {
 	if t.preview.Refusal != "" {
 		t.show(kit.Sentence(t.preview.Refusal), look.Bad, "")
 	} else {
-		t.show(t.preview.Title, look.Text, strings.Join(costs(t.preview), "\n"))
+		t.show(headline(t.preview), look.Text, strings.Join(costs(t.preview), "\n"))
 	}
 }
 
@@ -172,11 +176,5 @@ func (t *ticket) submit(call func(trading.OrderArgs) command.Call) {
 	} else if t.byRisk {
 		order.Amount, order.Risk = t.preview.Order.Quantity.String(), ""
 	}
-	shell.Queue(t.shell, "Sending the order…", func(ctx context.Context) (command.Result, error) {
-		return t.shell.Commands.Run(ctx, t.scope, call(order))
-	}, func(result command.Result, err error) {
-		if t.Finish(err); err == nil || t.Closed() {
-			t.shell.Report(result, err)
-		}
-	}, false)
+	t.RunIn(t.scope, call(order))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -31,6 +32,7 @@ func (s *sheet) newKeyField(name string) *keyField {
 	f := &keyField{sheet: s, name: name, entry: kit.NewEntry("Paste the key", ""), where: kit.Note("Looking in the keyring…")}
 	f.entry.Password, f.entry.OnSubmitted = true, func(string) { f.save() }
 	f.look()
+	s.keys = append(s.keys, f)
 	return f
 }
 
@@ -54,9 +56,22 @@ func (f *keyField) look() {
 		} else if err != nil {
 			where = kit.Sentence(err.Error())
 		}
+		if errors.Is(err, secrets.ErrUnavailable) {
+			where += " A key that you paste here can still be kept until Wick closes."
+		}
 		f.where.Set(where)
 		f.sheet.Relayout()
 	})
+}
+
+// dismiss closes the settings, but first warns, once, of a key that was pasted and not saved.
+func (s *sheet) dismiss() {
+	if s.warned || !slices.ContainsFunc(s.keys, func(f *keyField) bool { return f.entry.Text != "" }) {
+		s.Close()
+		return
+	}
+	s.warned = true
+	s.report("", errors.New("the key is not saved yet; save it, or close again to drop it"), s.actions.Objects...)
 }
 
 func (f *keyField) save() { f.store(f.entry.Text) }

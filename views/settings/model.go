@@ -59,9 +59,10 @@ func (s *sheet) modelPage() fyne.CanvasObject {
 	}
 	if test := kit.NewButton(kit.Filled, "Test", f.test); server.KeyName == "" {
 		serverRow.Add(test)
+		s.first = test
 	} else {
 		f.key = s.newKeyField(server.KeyName)
-		f.key.prepare = f.saver
+		f.key.prepare, s.first = f.saver, f.key.entry
 		rows = append(rows, f.key.row("Key", test))
 	}
 	choose := func(entry *kit.Entry) fyne.CanvasObject {

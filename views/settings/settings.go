@@ -27,6 +27,11 @@ type sheet struct {
 	// actions holds the buttons that offer a way on from the status.
 	actions *fyne.Container
 	working *shell.Task
+	// first is where the keyboard starts: on the model's key, which is what a new trader comes for.
+	first fyne.Focusable
+	// keys are the key fields of the page, and warned says that the trader knows of an unsaved one.
+	keys   []*keyField
+	warned bool
 }
 
 // Show opens the settings. OnClosed is called when they close.
@@ -35,15 +40,18 @@ func Show(sh *shell.Shell, onClosed func()) {
 	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.brokersPage, s.toolsPage, s.outsidePage, s.promptsPage, s.displayPage}
 	tabs := kit.Choices([]string{"Model", "Data keys", "Broker keys", "Tools", "Python and MCP", "Prompts", "Display"}, 0, func(i int) {
 		s.working.Stop()
+		s.keys = nil
 		s.show(pages[i]())
 	})
 	footer := kit.AtLeast(0, 36, kit.Row(10, kit.Grow(s.status), s.actions))
 	s.Sheet = sh.Sheet("Settings", 720, 640, kit.Column(10, tabs, kit.Rule(), kit.Grow(s.page), footer))
+	s.OnDismiss = s.dismiss
 	s.OnClosed = func() {
 		s.working.Stop()
 		onClosed()
 	}
 	s.show(s.modelPage())
+	sh.Canvas().Focus(s.first)
 }
 
 func (s *sheet) show(page fyne.CanvasObject) {
