@@ -37,6 +37,7 @@ type Shell struct {
 	working  sync.WaitGroup
 	syncers  []*func()
 	tasks    []*Task
+	running  int
 	// lastCommand closes when the commands queued so far have run.
 	lastCommand chan struct{}
 	opening     *Task
@@ -130,10 +131,12 @@ func Go[T any](s *Shell, label string, work Work[T], done func(T, error)) *Task 
 		s.tasks = append(s.tasks, task)
 		s.After(slowTask, s.Sync)
 	}
+	s.running++
 	s.working.Go(func() {
 		result, err := guarded(ctx, work)
 		s.Do(func() {
 			task.ended = true
+			s.running--
 			s.tasks = slices.DeleteFunc(s.tasks, func(other *Task) bool { return other == task })
 			if ctx.Err() == nil {
 				done(result, err)
@@ -169,6 +172,9 @@ const slowTask = 150 * time.Millisecond
 
 // Idle reports whether no labelled task, such as a command, is under way.
 func (s *Shell) Idle() bool { return len(s.tasks) == 0 }
+
+// Settled reports whether no task at all is under way.
+func (s *Shell) Settled() bool { return s.running == 0 }
 
 // SlowTask returns the oldest task that is taking long, or nil.
 func (s *Shell) SlowTask() *Task {

@@ -99,11 +99,7 @@ func (ui *UI) Until(what string, holds func() bool) {
 // AwaitChart waits until the active chart has caught up with the workspace, and paints it.
 func (ui *UI) AwaitChart() {
 	ui.T.Helper()
-	ui.Until("the chart", func() bool {
-		workspace := ui.Workspace.Snapshot()
-		scene := ui.Scene(workspace.Active)
-		return scene != nil && scene.Series.Len() > 0 && scene.Version == workspace.Version
-	})
+	ui.Until("the chart", ui.caughtUp)
 	ui.Sync()
 	ui.Grid.Active().PaintNow()
 }
