@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"wick/charts"
 	"wick/internal/market"
@@ -18,21 +17,6 @@ import (
 	"wick/views/shell"
 	"wick/views/viewtest"
 )
-
-func mouse(at fyne.Position, modifier fyne.KeyModifier) *desktop.MouseEvent {
-	return &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: at}, Button: desktop.MouseButtonPrimary, Modifier: modifier}
-}
-
-func drag(ui *viewtest.UI, from, to fyne.Position, modifier fyne.KeyModifier) {
-	chart := ui.Grid.Active()
-	chart.MouseMoved(mouse(from, 0))
-	chart.MouseDown(mouse(from, modifier))
-	if from != to {
-		chart.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}})
-	}
-	chart.MouseUp(mouse(to, 0))
-	chart.DragEnd()
-}
 
 // high returns the high of a bar counted back from the newest, and where it is drawn.
 func high(ui *viewtest.UI, back int) (charts.Point, fyne.Position) {
@@ -56,18 +40,18 @@ func TestALineIsDrawnSnappedMovedDeletedAndUndone(t *testing.T) {
 	first, from := high(ui, 60)
 	second, to := high(ui, 20)
 	ui.Tap("Trend line")
-	line := edited(ui, func() { drag(ui, from.SubtractXY(0, 3), to.SubtractXY(0, 3), 0) }).Drawings["d1"]
+	line := edited(ui, func() { ui.Drag(from.SubtractXY(0, 3), to.SubtractXY(0, 3), 0) }).Drawings["d1"]
 	if line.Points[0] != first || line.Points[1] != second || ui.Grid.Tool() != "" {
 		t.Fatalf("drew %v, want %v and %v", line.Points, first, second)
 	}
 
 	third, handle := high(ui, 10)
-	if moved := edited(ui, func() { drag(ui, to, handle.SubtractXY(0, 2), 0) }).Drawings["d1"]; moved.Points[0] != first || moved.Points[1] != third {
+	if moved := edited(ui, func() { ui.Drag(to, handle.SubtractXY(0, 2), 0) }).Drawings["d1"]; moved.Points[0] != first || moved.Points[1] != third {
 		t.Errorf("dragging the handle gave %v", moved.Points)
 	}
 	_, tenBack := high(ui, 70)
 	middle := fyne.NewPos((from.X+handle.X)/2, (from.Y+handle.Y)/2)
-	moved := edited(ui, func() { drag(ui, middle, middle.AddXY(tenBack.X-from.X, 0), 0) }).Drawings["d1"]
+	moved := edited(ui, func() { ui.Drag(middle, middle.AddXY(tenBack.X-from.X, 0), 0) }).Drawings["d1"]
 	if shift := first.Time - moved.Points[0].Time; shift < 9*3_600_000 || shift > 11*3_600_000 || third.Time-moved.Points[1].Time != shift || moved.Points[0].Price != first.Price {
 		t.Errorf("dragging the body ten bars back gave %v", moved.Points)
 	}
@@ -87,7 +71,7 @@ func TestEveryToolMakesItsDrawingByClicks(t *testing.T) {
 		drawings := edited(ui, func() {
 			for point := 0; ui.Grid.Tool() != ""; point++ {
 				at := fyne.NewPos(float32(150+60*point), float32(200+50*point))
-				drag(ui, at, at, 0)
+				ui.Drag(at, at, 0)
 			}
 			if kind == charts.Text {
 				ui.See("Add text")
@@ -112,7 +96,7 @@ func TestTheWheelZoomsAboutThePointerAndDraggingLoadsOlderBars(t *testing.T) {
 	}
 	loaded := ui.Scene(0).Series.Len()
 	for range 6 {
-		edited(ui, func() { drag(ui, fyne.NewPos(20, 300), fyne.NewPos(560, 300), 0) })
+		edited(ui, func() { ui.Drag(fyne.NewPos(20, 300), fyne.NewPos(560, 300), 0) })
 	}
 	ui.Until("older bars", func() bool { return ui.Scene(0).Series.Len() > loaded })
 	if view := edited(ui, func() { ui.Tap("Jump to now") }).Chart().View; view.Anchor != 0 {
@@ -124,11 +108,11 @@ func TestAxesAndDividersCanBeDragged(t *testing.T) {
 	ui := viewtest.Open(t)
 	edited(ui, ui.Action("add_indicator", shell.Args{"indicator": "rsi"}))
 	size := ui.Grid.Active().Size()
-	if view := edited(ui, func() { drag(ui, fyne.NewPos(size.Width-20, 200), fyne.NewPos(size.Width-20, 300), 0) }).Chart().View; !view.FixedPrices() {
+	if view := edited(ui, func() { ui.Drag(fyne.NewPos(size.Width-20, 200), fyne.NewPos(size.Width-20, 300), 0) }).Chart().View; !view.FixedPrices() {
 		t.Errorf("dragging the price axis gave %+v", view)
 	}
 	divider := fyne.NewPos(200, (size.Height-26)/(1+charts.UsualPaneHeight))
-	if pane := edited(ui, func() { drag(ui, divider, fyne.NewPos(200, (size.Height-26)/2), 0) }).Chart().Indicators["i1"]; math.Abs(pane.Height-1) > 0.02 {
+	if pane := edited(ui, func() { ui.Drag(divider, fyne.NewPos(200, (size.Height-26)/2), 0) }).Chart().Indicators["i1"]; math.Abs(pane.Height-1) > 0.02 {
 		t.Errorf("dragging the divider to the middle gave a height of %v", pane.Height)
 	}
 }

@@ -30,7 +30,7 @@ func TestADraggedRangeBecomesAChipThatShowsWhatIsSent(t *testing.T) {
 	ui := viewtest.Open(t)
 	first, from := high(ui, 30)
 	last, to := high(ui, 7)
-	drag(ui, from, to, fyne.KeyModifierShift)
+	ui.Drag(from, to, fyne.KeyModifierShift)
 	ui.Grid.Active().TappedSecondary(&fyne.PointEvent{Position: to})
 	ui.Tap("Add these 24 bars to chat")
 	ui.See("24 bars · 1h · simulated")

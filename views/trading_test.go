@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -25,18 +24,6 @@ func share(ui *viewtest.UI, multiple float64) string {
 	return fmt.Sprintf("%.2f", ui.Scene(0).Series.Newest.Close*multiple)
 }
 
-// fill types into the entry in front that has a placeholder.
-func fill(ui *viewtest.UI, placeholder, text string) {
-	ui.T.Helper()
-	for _, entry := range viewtest.All[*kit.Entry](ui) {
-		if strings.HasPrefix(entry.PlaceHolder, placeholder) {
-			entry.SetText(text)
-			return
-		}
-	}
-	ui.T.Fatalf("no entry for %q in:\n%s", placeholder, ui.Words())
-}
-
 func holding(ui *viewtest.UI, quantity string) (position trading.Position) {
 	ui.T.Helper()
 	ui.Until("a position of "+quantity, func() bool {
@@ -49,9 +36,7 @@ func holding(ui *viewtest.UI, quantity string) (position trading.Position) {
 func proposeOrder(ui *viewtest.UI, arguments string) {
 	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "place_order", Arguments: arguments}), llmtest.Text("Noted."))
 	ui.Send("trade it")
-	ui.See("Approve")
-	ready := time.Now().Add(kit.DoubleClick)
-	ui.Until("the card to take answers", func() bool { return time.Now().After(ready) })
+	ui.AwaitCard()
 }
 
 func TestAWholeTradeFromACardToItsReceipt(t *testing.T) {
@@ -67,7 +52,7 @@ func TestAWholeTradeFromACardToItsReceipt(t *testing.T) {
 
 	ui.Tap("Positions")
 	ui.Tap("Close…")
-	fill(ui, "All of it", "50%")
+	ui.Fill("All of it", "50%")
 	ui.Tap("Close position")
 	stop := holding(ui, "5").Stop.InexactFloat64()
 
@@ -75,7 +60,7 @@ func TestAWholeTradeFromACardToItsReceipt(t *testing.T) {
 	chart := ui.Grid.Active()
 	label := fyne.NewPos(chart.Size().Width/2-25, chart.Locate(charts.Point{Price: stop}).Y)
 	want := stop * 1.004
-	drag(ui, label, fyne.NewPos(label.X, chart.Locate(charts.Point{Price: want}).Y), 0)
+	ui.Drag(label, fyne.NewPos(label.X, chart.Locate(charts.Point{Price: want}).Y), 0)
 	ui.Until("the stop to move", func() bool { return math.Abs(holding(ui, "5").Stop.InexactFloat64()/want-1) < 0.001 })
 
 	ui.Tap("Close…")
@@ -94,7 +79,7 @@ func TestACardIsEditedOrRejectedAndTheModelIsTold(t *testing.T) {
 	ui := viewtest.Open(t)
 	proposeOrder(ui, `{"symbol":"demo:ALPHA","side":"buy","amount":"10"}`)
 	ui.Tap("Edit")
-	fill(ui, "Units", "3")
+	ui.Fill("Units", "3")
 	ui.Tap("Update the card")
 	ui.Until("the edited card", func() bool { return ui.Canvas().Overlays().Top() == nil })
 	ui.See("Buy 3 ALPHA")
@@ -109,14 +94,14 @@ func TestTheTicketSizesByRiskAndKeepsWhatWasTypedOnARefusal(t *testing.T) {
 	ui := viewtest.Open(t)
 	orders.Ticket(ui.Shell, trading.OrderArgs{})
 	ui.Tap("By risk")
-	fill(ui, "0.5%", "0.5%")
-	fill(ui, "Stop", share(ui, 1.05))
+	ui.Fill("0.5%", "0.5%")
+	ui.Fill("Stop", share(ui, 1.05))
 	ui.See("below")
 	ui.Tap("Place order")
 	if ui.Canvas().Overlays().Top() == nil || len(ui.Account().Positions) != 0 {
 		t.Fatal("an order with its stop on the wrong side left the ticket")
 	}
-	fill(ui, "Stop", share(ui, 0.95))
+	ui.Fill("Stop", share(ui, 0.95))
 	ui.See("with fees")
 	ui.Tap("Place order")
 	ui.Until("the fill", func() bool { return len(ui.Account().Positions) == 1 })

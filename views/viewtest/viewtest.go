@@ -31,7 +31,7 @@ type UI struct {
 	T     testing.TB
 	Model *llmtest.Server
 	queue chan func()
-	ahead time.Duration
+	now   func() time.Time
 }
 
 // Open starts on an empty data folder, and waits for the simulated chart.
@@ -39,20 +39,29 @@ func Open(t testing.TB) *UI { return OpenAt(t, time.Now()) }
 
 // OpenAt is Open with the clock running from another time.
 func OpenAt(t testing.TB, start time.Time) *UI {
+	ahead := time.Until(start)
+	return OpenOn(t, func() time.Time { return time.Now().Add(ahead) })
+}
+
+// OpenOn is Open on any clock. Each prepare is given the desk before its window opens.
+func OpenOn(t testing.TB, now func() time.Time, prepare ...func(*app.Desk)) *UI {
 	keyring.MockInit()
-	ui := &UI{T: t, Model: llmtest.New(t), ahead: time.Until(start)}
+	ui := &UI{T: t, Model: llmtest.New(t), now: now}
 	t.Setenv("WICK_OPENROUTER_URL", ui.Model.URL)
 	t.Setenv("OPENROUTER_API_KEY", "sk-or-test")
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("dark"))
-	ui.start(t.TempDir())
+	ui.start(t.TempDir(), prepare...)
 	t.Cleanup(ui.stop)
 	return ui
 }
 
-func (ui *UI) start(folder string) {
-	desk, err := app.Open(app.Options{Folder: folder, Offline: true, Now: func() time.Time { return time.Now().Add(ui.ahead) }})
+func (ui *UI) start(folder string, prepare ...func(*app.Desk)) {
+	desk, err := app.Open(app.Options{Folder: folder, Offline: true, Now: ui.now})
 	ui.Check(err)
 	ui.Check(desk.Own(ui.T.Context(), agent.SessionOptions{Attended: true}))
+	for _, step := range prepare {
+		step(desk)
+	}
 	saved, err := views.Restore(ui.T.Context(), desk)
 	ui.Check(err)
 	queue := make(chan func(), 4096)
