@@ -227,6 +227,9 @@ func (d *Desk) standIn(ctx context.Context, slot int, scene *charts.Scene, lastG
 			if empty {
 				d.explained.Store(true)
 				redirect(feed.Topic{Symbol: other.Symbol, Interval: scene.Chart.Interval}, "%s is blocked here, so this is %s on %s.", charts.Title(failed.Venue()), other.Symbol.Name(), other.Source)
+				if d.firstLaunch && failed == LiveSymbol {
+					d.running.Go(func() { d.moveWatchlistOff(ctx, failed.Venue()) })
+				}
 			} else {
 				d.Notify(Notice{Text: cause.Error(), Failure: true, About: failed, Offer: "Open on " + other.Source, Call: command.With("set_symbol", charts.SymbolArgs{Symbol: string(other.Symbol)})})
 			}
@@ -239,6 +242,19 @@ func (d *Desk) standIn(ctx context.Context, slot int, scene *charts.Scene, lastG
 		redirect(lastGood, "Could not open %s %s: %v", failed.Name(), scene.Chart.Interval, cause)
 	case d.firstLaunch && failed == LiveSymbol:
 		redirect(feed.Topic{Symbol: SimulatedSymbol, Interval: scene.Chart.Interval}, "No market could be reached, so this is Wick's simulated one. The prices are made up. (%v)", cause)
+	}
+}
+
+// moveWatchlistOff spares a new trader a starting watchlist whose coins can never have a price.
+func (d *Desk) moveWatchlistOff(ctx context.Context, blocked string) {
+	workspace := d.Workspace.Snapshot()
+	for _, symbol := range workspace.Watchlists[workspace.Watchlist] {
+		if symbol.Venue() != blocked {
+			continue
+		}
+		if other, err := d.Feed.Alternative(ctx, symbol); err == nil {
+			d.Workspace.RedirectWatched(symbol, other.Symbol)
+		}
 	}
 }
 

@@ -118,6 +118,17 @@ func (w *Workspace) Redirect(slot int, failed, symbol market.Symbol, interval ma
 	})
 }
 
+// RedirectWatched puts a stand-in in a symbol's place in the open watchlist. Like Redirect, it is no undo step.
+func (w *Workspace) RedirectWatched(failed, symbol market.Symbol) {
+	_, _ = w.edit(func(d *draft) error { // it cannot fail
+		list := d.Watchlists[d.Watchlist]
+		if i := slices.Index(list, failed); i >= 0 && !slices.Contains(list, symbol) {
+			d.Watchlists[d.Watchlist] = slices.Replace(slices.Clone(list), i, i+1, symbol)
+		}
+		return nil
+	})
+}
+
 func (w *Workspace) setScale(_ context.Context, sc *scope.Scope, args scaleArgs) (command.Result, error) {
 	return w.editChart(sc, func(d *draft, chart *Chart) error {
 		chart.Scale, chart.View.Low, chart.View.High = args.Scale, 0, 0
