@@ -1,6 +1,7 @@
 package pricefile
 
 import (
+	"flag"
 	"regexp"
 	"strings"
 	"testing"
@@ -9,7 +10,13 @@ import (
 
 const benchmarkBars = 1_000_000
 
+var givenFile = flag.String("file", "", "the price file for BenchmarkImport, in place of made-up ones")
+
 func BenchmarkImport(b *testing.B) {
+	if *givenFile != "" {
+		benchmarkImport(b, *givenFile)
+		return
+	}
 	for _, shape := range []struct {
 		name, layout string
 		rewrite      func(string) string
@@ -20,22 +27,27 @@ func BenchmarkImport(b *testing.B) {
 		{"quoted", time.DateTime, func(text string) string { return regexp.MustCompile(`[^,\n]+`).ReplaceAllString(text, `"$0"`) }},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
-			text := shape.rewrite(minuteFile(benchmarkBars, shape.layout))
-			paths, library := []string{writeFile(b, "a.csv", text)}, NewLibrary(b.TempDir())
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, _, err := library.Import(b.Context(), paths, Options{}); err != nil {
-					b.Fatal(err)
-				}
-				b.StopTimer()
-				if err := library.Remove("a"); err != nil {
-					b.Fatal(err)
-				}
-				b.StartTimer()
-			}
+			benchmarkImport(b, writeFile(b, "a.csv", shape.rewrite(minuteFile(benchmarkBars, shape.layout))))
 		})
 	}
+}
+
+func benchmarkImport(b *testing.B, path string) {
+	library, bars := NewLibrary(b.TempDir()), 0
+	b.ReportAllocs()
+	for b.Loop() {
+		series, _, err := library.Import(b.Context(), []string{path}, Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.StopTimer()
+		bars = series.Len()
+		if err := library.Remove(series.Instrument.Symbol.Name()); err != nil {
+			b.Fatal(err)
+		}
+		b.StartTimer()
+	}
+	b.ReportMetric(float64(bars), "bars")
 }
 
 func BenchmarkLoad(b *testing.B) {

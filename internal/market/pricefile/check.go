@@ -21,8 +21,6 @@ type fit struct {
 	moving, broken int
 	// brokenRows holds the first few of them.
 	brokenRows []int
-	// jumps sums the distances from each close to the next open, which are small when the two are the right way round.
-	jumps float64
 }
 
 func (f fit) contradicted() bool { return 5*f.broken > f.moving && (f.broken > 1 || f.moving == 1) }
@@ -31,21 +29,29 @@ func measure(t *table, a arrangement, rows int) fit {
 	figures := t.figures()
 	opens, highs, lows, closes := figures[a[roleOpen]], figures[a[roleHigh]], figures[a[roleLow]], figures[a[roleClose]]
 	var f fit
-	for i := range min(rows, t.Len()) {
-		open, high, low, closing := opens[i], highs[i], lows[i], closes[i]
-		if i > 0 {
-			f.jumps += math.Abs(open - closes[i-1])
-		}
+	for i, high := range highs[:min(rows, t.Len())] {
+		open, low, closing := opens[i], lows[i], closes[i]
 		// Adjusted prices differ in their last digits where they should be equal.
 		slack := 1e-9 * math.Abs(high)
-		broken := open > high+slack || closing > high+slack || open < low-slack || closing < low-slack
-		if broken && len(f.brokenRows) < maxListed {
-			f.brokenRows = append(f.brokenRows, i)
+		if open > high+slack || closing > high+slack || open < low-slack || closing < low-slack {
+			if f.broken++; len(f.brokenRows) < maxListed {
+				f.brokenRows = append(f.brokenRows, i)
+			}
+			f.moving++
+		} else {
+			f.moving += oneIf(high != low)
 		}
-		f.broken += oneIf(broken)
-		f.moving += oneIf(broken || high != low)
 	}
 	return f
+}
+
+// jumps sums the distances from each close to the next open, which are small when the two are the right way round.
+func jumps(t *table, a arrangement, rows int) (sum float64) {
+	opens, closes := t.figures()[a[roleOpen]], t.figures()[a[roleClose]]
+	for i := 1; i < min(rows, t.Len()); i++ {
+		sum += math.Abs(opens[i] - closes[i-1])
+	}
+	return sum
 }
 
 // checkPrices tests the columns against the values, once the bars are in order. A few
@@ -65,7 +71,7 @@ func (f *file) checkPrices() error {
 		return f.askForArrangement(f.soundArrangements(rows), whole.brokenRows[0], "which cannot be a bar")
 	}
 	swapped := arrangement{roleClose, roleHigh, roleLow, roleOpen}
-	if f.table.Len() >= 10 && 3*measure(&f.table, swapped, rows).jumps < measure(&f.table, asRead, rows).jumps {
+	if f.table.Len() >= 10 && 3*jumps(&f.table, swapped, rows) < jumps(&f.table, asRead, rows) {
 		return f.askForArrangement([]arrangement{swapped}, 1, "but the bars join up only with open and close exchanged")
 	}
 	return nil
@@ -74,7 +80,6 @@ func (f *file) checkPrices() error {
 // soundArrangements returns the other ways to read the four prices that make real bars, the best first.
 func (f *file) soundArrangements(rows int) []arrangement {
 	var sound []arrangement
-	jumps := map[arrangement]float64{}
 	for code := range role(4 * 4 * 4 * 4) {
 		a := arrangement{code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6}
 		used, possible := 0, a != asRead
@@ -86,10 +91,10 @@ func (f *file) soundArrangements(rows int) []arrangement {
 			continue
 		}
 		if fit := measure(&f.table, a, rows); mostOf(fit.moving-fit.broken, fit.moving) {
-			sound, jumps[a] = append(sound, a), fit.jumps
+			sound = append(sound, a)
 		}
 	}
-	slices.SortStableFunc(sound, func(a, b arrangement) int { return cmp.Compare(jumps[a], jumps[b]) })
+	slices.SortStableFunc(sound, func(a, b arrangement) int { return cmp.Compare(jumps(&f.table, a, rows), jumps(&f.table, b, rows)) })
 	return sound
 }
 

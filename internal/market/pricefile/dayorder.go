@@ -24,10 +24,8 @@ func (f *file) likelyOrders() []cell.Order {
 	var readings [][]int64
 	missing := map[cell.Order]int64{}
 	for _, order := range possible {
-		times := make([]int64, len(f.stamps))
-		for i, stamp := range f.stamps {
-			times[i] = stamp.Clock(order)
-		}
+		times := make([]int64, f.table.Len())
+		f.stamps.read(times, f.table.Time, order)
 		// 01/01/2024 is the same day either way.
 		if slices.ContainsFunc(readings, func(other []int64) bool { return slices.Equal(other, times) }) {
 			continue
@@ -46,9 +44,9 @@ func (f *file) possibleOrders() []cell.Order {
 	})
 }
 
-// firstAgainst returns the first row whose stamp is no date in the given order, or -1.
+// firstAgainst returns the first run whose stamps are no date in the given order, or -1.
 func (f *file) firstAgainst(order cell.Order) int {
-	return slices.IndexFunc(f.stamps, func(stamp cell.Stamp) bool { return !stamp.Allows(order) })
+	return slices.IndexFunc(f.stamps, func(run stampRun) bool { return !run.Allows(order) })
 }
 
 // settleDayOrders gives every file with open dates its order. A file that ties follows the others, if they agree.
@@ -57,7 +55,7 @@ func settleDayOrders(files []*file, given DayOrder) error {
 	proven := map[cell.Order]bool{}
 	for _, f := range files {
 		switch {
-		case !slices.ContainsFunc(f.stamps, cell.Stamp.Open):
+		case !slices.ContainsFunc(f.stamps, stampRun.Open):
 		case given != "":
 			if err := f.imposeOrder(cell.Order(slices.Index(dayOrders[:], given))); err != nil {
 				return inFile(f.report.Name, err)
@@ -97,32 +95,34 @@ func (f *file) imposeOrder(order cell.Order) error {
 		return ask(f.orderChoices(possible, against), "%s, which is not a %s date. How are the dates written?",
 			f.describeStamp(against), dayOrders[order])
 	}
-	kept := 0
-	for row, stamp := range f.stamps {
-		if !stamp.Allows(order) {
-			f.fault(int(f.table.origins[row].line), "the date is not "+string(dayOrders[order]))
-			continue
+	runs, kept := f.stamps, 0
+	f.stamps = nil
+	for _, run := range runs {
+		for row := run.from; row < run.to; row++ {
+			if !run.Allows(order) {
+				f.fault(int(f.table.origins[row].line), "the date is not "+string(dayOrders[order]))
+				continue
+			}
+			f.stamps.add(run.Form)
+			f.table.set(kept, f.table.At(row), f.table.origins[row])
+			kept++
 		}
-		f.stamps[kept] = stamp
-		f.table.set(kept, f.table.At(row), f.table.origins[row])
-		kept++
 	}
-	f.stamps = f.stamps[:kept]
-	f.table.truncate(kept)
+	f.table.resize(kept)
 	return f.checkFaults()
 }
 
-// stampInDoubt returns the first row whose date depends on which of the orders is taken, or -1.
+// stampInDoubt returns the first run whose date depends on which of the orders is taken, or -1.
 func (f *file) stampInDoubt(orders []cell.Order) int {
-	return slices.IndexFunc(f.stamps, func(stamp cell.Stamp) bool {
-		return slices.ContainsFunc(orders, func(order cell.Order) bool { return stamp.Clock(order) != stamp.Clock(orders[0]) })
+	return slices.IndexFunc(f.stamps, func(run stampRun) bool {
+		return slices.ContainsFunc(orders, func(order cell.Order) bool { return run.Base(order) != run.Base(orders[0]) })
 	})
 }
 
 func (f *file) askForOrder(tied []cell.Order) error {
 	if len(tied) > 0 {
-		row := f.stampInDoubt(tied)
-		return ask(f.orderChoices(tied, row), "%s, and the bars are as regular read one way as another. Which date is it?", f.describeStamp(row))
+		run := f.stampInDoubt(tied)
+		return ask(f.orderChoices(tied, run), "%s, and the bars are as regular read one way as another. Which date is it?", f.describeStamp(run))
 	}
 	return ask([]Choice{
 		dayOrderFlag.choice("Day first, skipping the others", string(DayFirst)),
@@ -131,19 +131,19 @@ func (f *file) askForOrder(tied []cell.Order) error {
 		f.describeStamp(f.firstAgainst(cell.MonthFirst)), f.describeStamp(f.firstAgainst(cell.DayFirst)))
 }
 
-func (f *file) orderChoices(orders []cell.Order, row int) []Choice {
+func (f *file) orderChoices(orders []cell.Order, run int) []Choice {
 	var choices []Choice
 	for _, order := range orders {
 		name := string(dayOrders[order])
-		date := time.UnixMilli(f.stamps[row].Clock(order)).UTC().Format("2 January 2006")
+		date := time.UnixMilli(f.stamps[run].Base(order)).UTC().Format("2 January 2006")
 		choices = append(choices, dayOrderFlag.choice(strings.ToUpper(name[:1])+strings.Replace(name[1:], "-", " ", 1)+": "+date, name))
 	}
 	return choices
 }
 
-// describeStamp quotes a row's date. Past the sample only its numbers are left.
-func (f *file) describeStamp(at int) string {
-	line, text := int(f.table.origins[at].line), f.stamps[at].Numbers()
+// describeStamp quotes a run's date. Past the sample only its numbers are left.
+func (f *file) describeStamp(run int) string {
+	line, text := int(f.table.origins[f.stamps[run].from].line), f.stamps[run].Numbers()
 	if i := slices.IndexFunc(f.sample.rows, func(r row) bool { return r.line == line }); i >= 0 {
 		text = string(f.sample.rows[i].at(f.layout.time[0]))
 	}

@@ -17,11 +17,17 @@ const (
 func findDigits(bars *market.Bars) int {
 	digits, scale, computed := 0, 1.0, 0
 	for _, prices := range [][]float64{bars.Close, bars.Open, bars.High, bars.Low} {
-		for _, price := range prices {
+		for {
+			tolerance := exact
 			// In a file full of computed prices the close look is not worth its time.
-			if whole(price*scale, exact) || (computed > 1000 && whole(price*scale, rough)) {
-				continue
+			if computed > 1000 {
+				tolerance = rough
 			}
+			if prices = skipWhole(prices, scale, tolerance); len(prices) == 0 {
+				break
+			}
+			price := prices[0]
+			prices = prices[1:]
 			needed := digitsFor(price, digits, exact)
 			if math.Abs(price)*math.Pow10(needed) > 1e11 {
 				computed++
@@ -33,6 +39,15 @@ func findDigits(bars *market.Bars) int {
 	return digits
 }
 
+func skipWhole(prices []float64, scale, tolerance float64) []float64 {
+	for i, price := range prices {
+		if !whole(price*scale, tolerance) {
+			return prices[i:]
+		}
+	}
+	return nil
+}
+
 func digitsFor(price float64, atLeast int, tolerance float64) int {
 	digits := atLeast
 	for digits < maxDigits && !whole(price*math.Pow10(digits), tolerance) {
@@ -42,5 +57,8 @@ func digitsFor(price float64, atLeast int, tolerance float64) int {
 }
 
 func whole(value, tolerance float64) bool {
-	return math.Abs(value-math.RoundToEven(value)) <= math.Abs(value)*tolerance
+	// A float this large has no decimals, so adding it rounds. math.RoundToEven takes twice as long.
+	const shift = 1 << 52
+	size := math.Abs(value)
+	return math.Abs(size+shift-shift-size) <= size*tolerance
 }

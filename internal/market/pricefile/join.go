@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"wick/internal/market"
@@ -63,6 +64,9 @@ func (j joiner) tidy(f *file) (market.Interval, error) {
 	if err := j.merge(&f.table); err != nil {
 		return "", err
 	}
+	var beside sync.WaitGroup
+	defer beside.Wait()
+	beside.Go(func() { f.digits = findDigits(&f.table.Bars) })
 	return findInterval(f.table.Time), f.checkPrices()
 }
 

@@ -122,3 +122,18 @@ func (l layout) describe(s *sample) []Column {
 	add(roleSymbol, l.symbol)
 	return used
 }
+
+// shapeOf returns a quick reader for rows like this bar, or nil where they need more than that gives.
+func (l *layout) shapeOf(bar []byte, stamps *cell.StampReader) *cell.Shape {
+	if len(l.time) > 1 || l.symbol != absent || slices.Contains(l.figures[:roleVolume], absent) {
+		return nil
+	}
+	uses := slices.Repeat([]int{cell.Unused}, l.last()+1)
+	uses[l.time[0]] = cell.Time
+	for r, column := range l.figures {
+		if column != absent {
+			uses[column] = r
+		}
+	}
+	return cell.NewShape(bar, l.separator, l.mark, uses, stamps)
+}

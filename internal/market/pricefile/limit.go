@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+
+	"wick/internal/market/pricefile/barfile"
 )
 
 // MaxRows is the most rows that one Read takes, over all its files.
-const MaxRows = 20_000_000
+const MaxRows = barfile.MaxBars
 
 var errTooLong = fmt.Errorf("there are more than %d million rows; split the data by year, or export a longer interval", MaxRows/1_000_000)
 
@@ -22,7 +24,7 @@ func expectRows(ctx context.Context, src source, estimate float64, room int) (in
 		return 0, err
 	}
 	defer text.close()
-	rows, buffer := 0, make([]byte, blockSize)
+	rows, buffer := 0, newBuffer()
 	for !text.ended {
 		block, err := text.next(buffer)
 		if err = cmp.Or(err, ctx.Err()); err != nil {

@@ -3,19 +3,24 @@ package pricefile
 import (
 	"math"
 	"slices"
-	"sync"
 
-	"wick/internal/market"
 	"wick/internal/market/pricefile/cell"
 )
 
-// parser turns blocks of lines into rows, one block at a time, on its own goroutine.
-type parser struct {
-	// parsed may be read once done has been waited for.
-	parsed
-	done   sync.WaitGroup
-	buffer []byte
+// shapeTries is how many bars of a block may fail to show a shape before the search for one ends.
+const shapeTries = 4
 
+// block is some of a file's lines, and what came of them.
+type block struct {
+	// text lies in buffer, or in the file's first one.
+	text, buffer []byte
+	tally
+	bars []parsedBar
+}
+
+// parser turns the lines of one block into bars.
+type parser struct {
+	tally
 	layout *layout
 	reader *cell.StampReader
 	ticker string
@@ -27,16 +32,18 @@ type parser struct {
 	wanted map[string]bool
 }
 
-// barFigures holds the figures of a row, with a bit in known for each that has been read.
-type barFigures struct {
-	values [figureCount]float64
-	known  uint
+type parsedBar struct {
+	stamp   cell.Stamp
+	figures cell.Figures
+	line    int32
+	// known has a bit for each figure that has been read.
+	known uint32
 }
 
-func newParser(l *layout, ticker string, buffer []byte) *parser {
+func newParser(l *layout, ticker string) *parser {
 	p := &parser{
-		layout: l, reader: l.stamps.Clone(), ticker: ticker, buffer: buffer,
-		roles: slices.Repeat([]role{roleNone}, l.last()+1), cells: make([][]byte, l.last()+1), joined: make([]byte, 0, 64),
+		layout: l, reader: l.stamps.Clone(), ticker: ticker, wanted: map[string]bool{},
+		roles: slices.Repeat([]role{roleNone}, l.last()+1), cells: make([][]byte, l.last()+1), joined: make([]byte, 0, cell.Padding),
 	}
 	for r, column := range l.figures {
 		if column != absent {
@@ -46,31 +53,46 @@ func newParser(l *layout, ticker string, buffer []byte) *parser {
 	return p
 }
 
-func (p *parser) start(block []byte) {
-	p.done.Go(func() {
-		if p.stamps == nil {
-			p.reserve(countRows(block) * 11 / 10)
+// parse makes a parser of its own. Ones made side by side would share cache lines, and slow each other down.
+func (b *block) parse(l *layout, ticker string) {
+	p, bars := newParser(l, ticker), b.bars[:0]
+	if bars == nil {
+		bars = make([]parsedBar, 0, countRows(b.text)*11/10)
+	}
+	var shape *cell.Shape
+	lines := cutLines(b.text)
+	for lines.more() {
+		p.lines++
+		bars = append(bars, parsedBar{})
+		bar, text := &bars[len(bars)-1], lines.rest
+		bar.line, bar.figures[roleVolume] = int32(p.lines), math.NaN()
+		if shape != nil {
+			if size := shape.Read(text, &bar.stamp, &bar.figures); size > 0 {
+				lines.rest = text[size:]
+				p.rows++
+				continue
+			}
 		}
-		p.table.truncate(0)
-		p.parsed, p.wanted = parsed{table: p.table, stamps: p.stamps[:0]}, map[string]bool{}
-		lines := cutLines(block)
-		for lines.more() {
-			p.lines++
-			p.parseLine(lines.next())
+		if !p.parseLine(lines.next(), bar) {
+			bars = bars[:len(bars)-1]
+		} else if shape == nil && len(bars) < shapeTries {
+			shape = l.shapeOf(text[:len(text)-len(lines.rest)], p.reader)
 		}
-	})
+	}
+	b.tally, b.bars = p.tally, bars
 }
 
-func (p *parser) parseLine(text []byte) {
+// parseLine reports whether the line is a bar.
+func (p *parser) parseLine(text []byte, bar *parsedBar) bool {
 	l := p.layout
-	var figures barFigures
-	cells, width := p.split(text, &figures)
+	cells, width := p.split(text, bar)
 	if width == 0 {
-		return
+		return false
 	}
 	p.rows++
 	stampCell := stampText(p.joined, row{cells: p.cells[:min(cells, len(p.cells))]}, l.time)
 	stamp, ok := p.reader.Read(stampCell)
+	bar.stamp = stamp
 	switch {
 	case !ok:
 		p.fault(p.lines, quote(stampCell)+" is not a date")
@@ -78,25 +100,22 @@ func (p *parser) parseLine(text []byte) {
 		p.fault(p.lines, quote(text)+" has too many cells")
 	case cells < len(p.cells):
 		p.fault(p.lines, quote(text)+" has too few cells")
-	case l.symbol != absent && !p.wants(p.cells[l.symbol]):
-	case figures.known == 1<<figureCount-1 || p.readRemaining(&figures):
-		v := &figures.values
-		p.stamps = append(p.stamps, stamp)
-		p.table.append(market.Bar{Open: v[roleOpen], High: v[roleHigh], Low: v[roleLow], Close: v[roleClose], Volume: v[roleVolume]},
-			origin{line: int32(p.lines)})
+	case l.symbol == absent || p.wants(p.cells[l.symbol]):
+		return bar.known == 1<<figureCount-1 || p.readRemaining(bar)
 	}
+	return false
 }
 
 // split reads the figures that are plain numbers, and leaves the other cells in p.cells.
 // It returns the number of cells, with and without the empty ones at the end.
-func (p *parser) split(text []byte, figures *barFigures) (cells, width int) {
+func (p *parser) split(text []byte, bar *parsedBar) (cells, width int) {
 	// Declared in the for clause, the cursor would be copied for every cell.
 	cursor := cell.Cursor{Line: text, Separator: p.layout.separator}
 	for ; cursor.More(); cells++ {
 		if cells < len(p.roles) && p.roles[cells] < figureCount {
 			if value, ok := cursor.Plain(p.layout.mark); ok {
-				figures.values[p.roles[cells]] = value
-				figures.known |= 1 << uint(p.roles[cells])
+				bar.figures[p.roles[cells]] = value
+				bar.known |= 1 << uint(p.roles[cells])
 				width = cells + 1
 				continue
 			}
@@ -113,11 +132,11 @@ func (p *parser) split(text []byte, figures *barFigures) (cells, width int) {
 }
 
 // readRemaining reads the figures that are decorated or missing, and reports whether they make a bar.
-func (p *parser) readRemaining(figures *barFigures) bool {
-	l, v := p.layout, &figures.values
+func (p *parser) readRemaining(bar *parsedBar) bool {
+	l, v := p.layout, &bar.figures
 	missing, needed := 0, roleNone
 	for r, column := range l.figures {
-		if figures.known&(1<<r) != 0 {
+		if bar.known&(1<<r) != 0 {
 			continue
 		}
 		if column != absent && !cell.Blank(p.cells[column]) {

@@ -73,11 +73,12 @@ func read(ctx context.Context, paths []string, options Options) (barfile.Content
 	report.Bars = bars.Len()
 	report.First, report.Last = time.UnixMilli(bars.Time[0]).In(report.Zone), time.UnixMilli(bars.Time[bars.Len()-1]).In(report.Zone)
 	report.Gaps, report.LongestGap = findGaps(bars.Time, report.Interval, report.Zone)
+	digits := 0
 	for _, f := range files {
-		report.Files = append(report.Files, f.finalReport())
+		report.Files, digits = append(report.Files, f.finalReport()), max(digits, f.digits)
 	}
 	return barfile.Content{Bars: bars, Description: barfile.Description{
-		Title: files[0].symbol, Interval: report.Interval, Digits: findDigits(&bars), Zone: barfile.ZoneOf(report.Zone, report.Last),
+		Title: files[0].symbol, Interval: report.Interval, Digits: digits, Zone: barfile.ZoneOf(report.Zone, report.Last),
 	}}, report, nil
 }
 

@@ -5,19 +5,24 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
+
+	"wick/internal/market/pricefile/relay"
 )
 
 // file is a source on its way to becoming bars.
 type file struct {
-	parsed
+	tally
+	// table has no real times until the stamps are settled.
+	table  table
+	stamps stampRuns
 	index  int32
 	sample *sample
 	layout layout
 	report FileReport
 	// symbol is the value of the symbol column in the rows that were read.
 	symbol string
+	digits int
 }
 
 // scanFile reads a source that may have so many rows.
@@ -27,38 +32,49 @@ func scanFile(ctx context.Context, src source, index, room int, options Options,
 		return nil, err
 	}
 	defer text.close()
-	buffer := make([]byte, blockSize)
-	block, err := text.next(buffer)
+	top, err := text.next(newBuffer())
 	if err != nil {
 		return nil, err
 	}
 	f := &file{index: int32(index)}
-	if f.sample, err = takeSample(block); err != nil {
+	if f.sample, err = takeSample(top); err != nil {
 		return nil, err
 	}
 	if f.layout, err = findLayout(f.sample, options); err != nil {
 		return nil, err
 	}
-	expected, err := expectRows(ctx, src, float64(countRows(block))/text.fraction(), room)
+	expected, err := expectRows(ctx, src, float64(countRows(top))/text.fraction(), room)
 	if err != nil {
 		return nil, err
 	}
-	f.reserve(expected)
+	f.table = newTable(expected)
 	f.report = FileReport{Name: src.name, FirstLine: f.sample.rows[0].line, Columns: f.layout.describe(f.sample)}
 
-	lines := cutLines(block)
+	lines := cutLines(top)
 	for ; f.lines < f.report.FirstLine-1; f.lines++ {
 		lines.next()
 	}
-	first := newParser(&f.layout, options.Ticker, buffer)
-	first.start(lines.rest)
-	err = f.parseRest(text, first, func() error {
+	first := true
+	err = relay.Run(func(b *block) (more bool, err error) {
+		switch {
+		case first:
+			b.text, first = lines.rest, false
+			return true, nil
+		case text.ended:
+			return false, nil
+		case b.buffer == nil:
+			b.buffer = newBuffer()
+		}
+		b.text, err = text.next(b.buffer)
+		return true, err
+	}, func(b *block) { b.parse(&f.layout, options.Ticker) }, func(b *block) error {
+		f.collect(b)
 		progress(text.fraction())
 		if f.rows > room {
 			return errTooLong
 		}
 		// Give up early on a long file that is plainly not being understood.
-		if f.faults > sampleLines && f.faults > 10*len(f.stamps) {
+		if f.faults > sampleLines && f.faults > 10*f.table.Len() {
 			return f.checkFaults()
 		}
 		return ctx.Err()
@@ -69,45 +85,24 @@ func scanFile(ctx context.Context, src source, index, room int, options Options,
 	return f, f.checkFaults()
 }
 
-// parseRest keeps every processor parsing a block, and collects the blocks in order. It calls check after each.
-func (f *file) parseRest(text *textReader, first *parser, check func() error) error {
-	busy := []*parser{first}
-	defer func() {
-		for _, p := range busy {
-			p.done.Wait()
-		}
-	}()
-	most := 2 * min(runtime.GOMAXPROCS(0), 4)
-	for len(busy) > 0 {
-		var idle *parser
-		if len(busy) < most && !text.ended {
-			idle = newParser(&f.layout, first.ticker, make([]byte, blockSize))
-		} else {
-			idle, busy = busy[0], busy[1:]
-			idle.done.Wait()
-			f.collect(&idle.parsed, f.index)
-			if err := check(); err != nil {
-				return err
-			}
-		}
-		if text.ended {
-			continue
-		}
-		block, err := text.next(idle.buffer)
-		if err != nil {
-			return err
-		}
-		idle.start(block)
-		busy = append(busy, idle)
+// collect adds the block that follows.
+func (f *file) collect(b *block) {
+	added := f.table.lengthen(len(b.bars))
+	for i := range b.bars {
+		bar := &b.bars[i]
+		f.stamps.add(bar.stamp.Form)
+		added.Time[i], added.origins[i] = bar.stamp.Millis, origin{f.index, bar.line + int32(f.lines)}
+		added.Open[i], added.High[i], added.Low[i] = bar.figures[roleOpen], bar.figures[roleHigh], bar.figures[roleLow]
+		added.Close[i], added.Volume[i] = bar.figures[roleClose], bar.figures[roleVolume]
 	}
-	return nil
+	f.add(&b.tally)
 }
 
 // checkFaults refuses a file of which more is wrong than right: its layout must have been misjudged.
 func (f *file) checkFaults() error {
 	// A short table may have a footer longer than itself.
 	const footerLines = 10
-	switch bars := len(f.stamps); {
+	switch bars := f.table.Len(); {
 	case bars > 0 && f.faults <= max(bars, footerLines):
 		return nil
 	case f.faults == 0:

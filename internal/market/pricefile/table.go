@@ -19,10 +19,27 @@ type table struct {
 }
 
 func newTable(room int) table {
-	column := func() []float64 { return make([]float64, 0, room) }
+	all := newColumn[float64](int(figureCount) * room)[:int(figureCount)*room]
+	figures := func(r role) []float64 { return all[int(r)*room:][:0:room] }
 	return table{market.Bars{
-		Time: make([]int64, 0, room), Open: column(), High: column(), Low: column(), Close: column(), Volume: column(),
-	}, make([]origin, 0, room)}
+		Time: newColumn[int64](room),
+		Open: figures(roleOpen), High: figures(roleHigh), Low: figures(roleLow), Close: figures(roleClose), Volume: figures(roleVolume),
+	}, newColumn[origin](room)}
+}
+
+func newColumn[T any](room int) []T {
+	column := make([]T, 0, room)
+	adviseHugePages(column)
+	return column
+}
+
+// lengthen adds n rows, and returns them to be filled.
+func (t *table) lengthen(n int) table {
+	from := t.Len()
+	t.Grow(n)
+	t.origins = slices.Grow(t.origins, n)
+	t.resize(from + n)
+	return table{t.Slice(from, from+n), t.origins[from:]}
 }
 
 func (t *table) extend(more *table) {
@@ -44,8 +61,8 @@ func (t *table) set(i int, bar market.Bar, from origin) {
 	t.origins[i] = from
 }
 
-// truncate keeps the first n bars, and the room of the rest.
-func (t *table) truncate(n int) {
+// resize sets the number of rows, within the room that there is.
+func (t *table) resize(n int) {
 	t.Time, t.Open, t.High, t.Low, t.Close, t.Volume = t.Time[:n], t.Open[:n], t.High[:n], t.Low[:n], t.Close[:n], t.Volume[:n]
 	t.origins = t.origins[:n]
 }
@@ -115,7 +132,7 @@ func (t *table) dropRepeats(keep Keep) repeats {
 		}
 		t.set(last, kept.Bar, kept.origin)
 	}
-	t.truncate(last + 1)
+	t.resize(last + 1)
 	return found
 }
 

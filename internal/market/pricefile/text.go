@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"wick/internal/market/pricefile/cell"
 )
 
 // blockSize is the text that one goroutine parses at a time, and so also the longest line.
@@ -57,6 +59,9 @@ func (s source) text() (*textReader, error) {
 	return t, nil
 }
 
+// newBuffer returns room for a block.
+func newBuffer() []byte { return make([]byte, blockSize, blockSize+cell.Padding) }
+
 func (t *textReader) close() { _ = t.file.Close() } // Only read from.
 
 // fraction returns how much of the source has been read.
@@ -67,7 +72,7 @@ func (t *textReader) fraction() float64 {
 	return min(1, float64(t.counted.count)/float64(max(t.size, 1)))
 }
 
-// next fills buffer, of blockSize bytes, and returns the whole lines in it. The last block sets ended.
+// next fills a buffer from newBuffer, and returns the whole lines in it. The last block sets ended.
 func (t *textReader) next(buffer []byte) ([]byte, error) {
 	filled := copy(buffer, t.partial)
 	// io.ReadFull would report an archive that is cut short as a plain end.

@@ -64,8 +64,8 @@ func (c *zoneClock) instantNearChange(reading, previous int64) int64 {
 	return early
 }
 
-// offsetChange is a bar whose written offset differs from the one before it, or is the last to have that one.
-type offsetChange struct {
+// writtenOffset is the offset of a bar at either end of a run that has it.
+type writtenOffset struct {
 	time    int64
 	seconds int
 }
@@ -73,12 +73,12 @@ type offsetChange struct {
 // settleZone gives every file its times, and returns the zone in which their dates read as written.
 func settleZone(files []*file, given *time.Location) (*time.Location, error) {
 	zone := cmp.Or(given, time.UTC)
-	var offsets []offsetChange
+	var offsets []writtenOffset
 	for _, f := range files {
 		offsets = append(offsets, f.settleTimes(zone)...)
 	}
 	// UTC stamps say nothing of where the market is, so the trader's zone may label them.
-	if !slices.ContainsFunc(offsets, func(change offsetChange) bool { return change.seconds != 0 }) {
+	if !slices.ContainsFunc(offsets, func(offset writtenOffset) bool { return offset.seconds != 0 }) {
 		return zone, nil
 	}
 	written := zoneOfOffsets(offsets)
@@ -96,36 +96,48 @@ func settleZone(files []*file, given *time.Location) (*time.Location, error) {
 
 // settleTimes turns the file's stamps into the times of its table, oldest first if it ran
 // the other way. It returns where the written offsets change.
-func (f *file) settleTimes(zone *time.Location) []offsetChange {
+func (f *file) settleTimes(zone *time.Location) []writtenOffset {
 	order := cell.Order(max(0, slices.Index(dayOrders[:], f.report.DayOrder)))
-	times, falling := f.table.Time, 0
-	for i, stamp := range f.stamps {
-		times[i] = stamp.Clock(order)
-		falling += oneIf(i > 0 && times[i] < times[i-1]) - oneIf(i > 0 && times[i] > times[i-1])
-	}
-	if falling > 0 {
+	times := f.table.Time
+	f.stamps.read(times, times, order)
+	if mostlyFalling(times) {
 		f.table.reverse()
-		slices.Reverse(f.stamps)
+		f.stamps.reverse()
 	}
 
-	var offsets []offsetChange
+	var offsets []writtenOffset
 	clock, previous := zoneClock{zone: zone}, int64(math.MinInt64)
-	for i, stamp := range f.stamps {
-		switch stamp.Anchor {
+	for _, run := range f.stamps {
+		times := times[run.from:run.to]
+		switch run.Anchor {
 		case cell.Floating:
-			times[i] = clock.instant(times[i], previous)
 			f.report.ZoneAssumed = true
-		case cell.Zoned:
-			times[i] -= int64(stamp.Offset) * 60_000
-			if i == 0 || i == len(times)-1 || f.stamps[i-1].Offset != stamp.Offset || f.stamps[i+1].Offset != stamp.Offset {
-				offsets = append(offsets, offsetChange{times[i], int(stamp.Offset) * 60})
+			if zone == time.UTC {
+				break
 			}
+			for i := range times {
+				times[i] = clock.instant(times[i], previous)
+				previous = times[i]
+			}
+		case cell.Zoned:
+			for i := range times {
+				times[i] -= int64(run.Offset) * 60_000
+			}
+			offsets = append(offsets, writtenOffset{times[0], int(run.Offset) * 60}, writtenOffset{times[len(times)-1], int(run.Offset) * 60})
 		case cell.Instant:
 		}
-		previous = times[i]
+		previous = times[len(times)-1]
 	}
 	f.stamps = nil
 	return offsets
+}
+
+func mostlyFalling(times []int64) bool {
+	falling := 0
+	for i := 1; i < len(times); i++ {
+		falling += cmp.Compare(times[i-1], times[i])
+	}
+	return falling > 0
 }
 
 // zoneOfSessions returns the zone for daily or weekly Unix stamps. Where the week
@@ -147,17 +159,17 @@ func zoneOfSessions(times []int64) *time.Location {
 }
 
 // zoneOfOffsets returns a zone whose clock shows the bars as they were written.
-func zoneOfOffsets(offsets []offsetChange) *time.Location {
-	bySeconds := func(a, b offsetChange) int { return a.seconds - b.seconds }
+func zoneOfOffsets(offsets []writtenOffset) *time.Location {
+	bySeconds := func(a, b writtenOffset) int { return a.seconds - b.seconds }
 	east := slices.MaxFunc(offsets, bySeconds).seconds
 	if slices.MinFunc(offsets, bySeconds).seconds == east {
 		return fixedZone(east)
 	}
 	for _, name := range exchangeZones {
 		zone, err := time.LoadLocation(name)
-		if err == nil && !slices.ContainsFunc(offsets, func(change offsetChange) bool {
-			_, seconds := time.UnixMilli(change.time).In(zone).Zone()
-			return seconds != change.seconds
+		if err == nil && !slices.ContainsFunc(offsets, func(offset writtenOffset) bool {
+			_, seconds := time.UnixMilli(offset.time).In(zone).Zone()
+			return seconds != offset.seconds
 		}) {
 			return zone
 		}

@@ -112,7 +112,7 @@ func utc(order Order, column ...string) (string, bool) {
 	}
 	reader, _ := FitStamps(cells)
 	stamp, ok := reader.Read(cells[0])
-	return time.UnixMilli(stamp.Clock(order) - int64(stamp.Offset)*60_000).UTC().Format("2006-01-02 15:04:05.999"), ok && stamp.Allows(order)
+	return time.UnixMilli(stamp.Base(order) + stamp.Millis - int64(stamp.Offset)*60_000).UTC().Format("2006-01-02 15:04:05.999"), ok && stamp.Allows(order)
 }
 
 func TestStamps(t *testing.T) {
@@ -166,7 +166,7 @@ func TestRememberedHourChangesNothing(t *testing.T) {
 		reader, _ := FitStamps([][]byte{[]byte(now.Format(layout))})
 		for range 50 {
 			now = now.Add(time.Duration(rapid.IntRange(1, 900).Draw(t, "seconds")) * time.Second)
-			text := []byte(now.Format(layout))
+			text := padded(now.Format(layout), "7")
 			if at := rapid.IntRange(0, 2*len(text)).Draw(t, "spoiled"); at < len(text) {
 				text[at] = rapid.SampledFrom([]byte("069:x ")).Draw(t, "with")
 			}

@@ -7,8 +7,12 @@ import (
 	"strings"
 )
 
-// mostDigits is how many decimal digits always fit a uint64.
-const mostDigits = 19
+const (
+	// mostDigits is how many decimal digits always fit a uint64.
+	mostDigits = 19
+	// mostExact ends the whole numbers that a float64 holds exactly.
+	mostExact = 1 << 53
+)
 
 var powersOfTen = [mostDigits + 1]uint64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
@@ -53,7 +57,7 @@ func leadingNumber(text []byte, mark byte) (value float64, size int) {
 		return 0, 0
 	case digits > mostDigits:
 		return veryLongNumber(text[:size])
-	case mantissa > 1<<53:
+	case mantissa > mostExact:
 		return divide(mantissa, powersOfTen[decimals]), size
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
@@ -74,7 +78,8 @@ func divide(a, b uint64) float64 {
 	quotient, remainder := bits.Div64(a>>2, a<<62, b)
 	// The lowest bit, far below those that a float keeps, marks a remainder so that it is not rounded as a tie.
 	quotient |= min(remainder, 1)
-	return math.Ldexp(float64(int64(quotient)), bShift-aShift-62)
+	// The factor is a power of two, which math.Ldexp takes far longer to apply.
+	return float64(int64(quotient)) * math.Float64frombits(uint64(1023+bShift-aShift-62)<<52)
 }
 
 func veryLongNumber(text []byte) (float64, int) {

@@ -31,8 +31,13 @@ const (
 // Stamp is a parsed time. Where its date is three bare numbers it is open: the
 // order is settled later, once the whole column is known.
 type Stamp struct {
-	// clock counts milliseconds from 1970, or from midnight in an open stamp.
-	clock int64
+	// Millis counts from 1970, or from midnight in an open stamp.
+	Millis int64
+	Form
+}
+
+// Form is what a stamp has in common with its neighbours, as a rule.
+type Form struct {
 	// numbers is zero unless the stamp is open. Packing them keeps a Stamp in registers.
 	numbers openDate
 	// Offset is the minutes east of UTC in a Zoned stamp.
@@ -72,29 +77,29 @@ const (
 )
 
 // Open reports whether the stamp's meaning depends on an Order.
-func (s Stamp) Open() bool { return s.numbers != 0 }
+func (f Form) Open() bool { return f.numbers != 0 }
 
 // Allows reports whether the stamp is a real date in the given order.
-func (s Stamp) Allows(order Order) bool {
-	return s.numbers == 0 || s.numbers&(firstOrderBit<<order) != 0
+func (f Form) Allows(order Order) bool {
+	return f.numbers == 0 || f.numbers&(firstOrderBit<<order) != 0
 }
 
-// Clock returns the stamp's clock reading in Unix milliseconds, as if it were in UTC.
-func (s Stamp) Clock(order Order) int64 {
-	if !s.Open() {
-		return s.clock
+// Base returns what to add to Millis for the stamp's clock reading in Unix milliseconds, as if it were in UTC.
+func (f Form) Base(order Order) int64 {
+	if !f.Open() {
+		return 0
 	}
-	return s.numbers.midnight(order) + s.clock
+	return f.numbers.midnight(order)
 }
 
 // Numbers returns the date of an open stamp in the order it was written.
-func (s Stamp) Numbers() string {
-	first, second, last := s.numbers.unpack()
+func (f Form) Numbers() string {
+	first, second, last := f.numbers.unpack()
 	return fmt.Sprintf("%02d/%02d/%02d", first, second, last)
 }
 
 // HasTimeOfDay reports whether the stamp is past midnight.
-func (s Stamp) HasTimeOfDay() bool { return s.clock%dayMillis != 0 }
+func (s Stamp) HasTimeOfDay() bool { return s.Millis%dayMillis != 0 }
 
 // fullYear puts a two-digit year between 1950 and 2049.
 func fullYear(year int) int {

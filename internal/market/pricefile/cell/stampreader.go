@@ -73,7 +73,10 @@ func (r *StampReader) Read(text []byte) (Stamp, bool) {
 	case spreadsheetDays:
 		return readSpreadsheetDays(text)
 	case unixTime:
-		return readUnixTime(text)
+		var stamp Stamp
+		value, ok := AnyNumber(text)
+		ok = ok && stamp.setUnixTime(value)
+		return stamp, ok
 	}
 	if stamp, ok := r.hour.read(text); ok {
 		return stamp, true
@@ -126,23 +129,24 @@ func readSpreadsheetDays(text []byte) (Stamp, bool) {
 	if mark := bytes.LastIndexAny(text, ".,"); mark >= 0 && len(text)-mark-1 < 5 {
 		step = 60
 	}
-	return Stamp{clock: int64(math.Round((days-daysTo1970)*86400/step)*step) * 1000}, true
+	return Stamp{Millis: int64(math.Round((days-daysTo1970)*86400/step)*step) * 1000}, true
 }
 
-// readUnixTime reads seconds, milliseconds, microseconds or nanoseconds. Each
+// setUnixTime takes seconds, milliseconds, microseconds or nanoseconds. Each
 // value is judged by its size, since some dumps change their unit part-way.
-func readUnixTime(text []byte) (Stamp, bool) {
+func (s *Stamp) setUnixTime(value float64) bool {
 	const latestSecond = 7e9 // in the year 2191
-	value, ok := AnyNumber(text)
-	size := math.Abs(value)
+	switch size := math.Abs(value); {
 	// A small number is more likely a row count than a moment in the early 1970s.
-	if !ok || size == 0 || (size < 1e8 && math.Mod(size, 1800) != 0) {
-		return Stamp{}, false
+	case size == 0 || (size < 1e8 && math.Mod(size, 1800) != 0) || size >= latestSecond*1e9:
+		return false
+	case size < latestSecond:
+		value *= 1e3
+	case size >= latestSecond*1e6:
+		value /= 1e6
+	case size >= latestSecond*1e3:
+		value /= 1e3
 	}
-	for unitsPerSecond := 1.0; unitsPerSecond <= 1e9; unitsPerSecond *= 1000 {
-		if size < latestSecond*unitsPerSecond {
-			return Stamp{clock: int64(math.Round(value / unitsPerSecond * 1000)), Anchor: Instant}, true
-		}
-	}
-	return Stamp{}, false
+	s.Millis, s.Form = int64(math.RoundToEven(value)), Form{Anchor: Instant}
+	return true
 }

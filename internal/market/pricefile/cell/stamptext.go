@@ -184,7 +184,7 @@ func (p *pieces) stamp() (Stamp, bool) {
 	} else if p.half == morningWord && hour == 12 {
 		hour = 0
 	}
-	stamp := Stamp{clock: int64(hour)*3_600_000 + int64(p.pastHour)}
+	stamp := Stamp{Millis: int64(hour)*3_600_000 + int64(p.pastHour)}
 	if p.zoned {
 		stamp.Anchor, stamp.Offset = Zoned, int16(p.offset)
 	}
@@ -198,7 +198,7 @@ func (p *pieces) stamp() (Stamp, bool) {
 	if !realDate(year, month, day) {
 		return Stamp{}, false
 	}
-	stamp.clock += midnight(year, month, day)
+	stamp.Millis += midnight(year, month, day)
 	if p.zone != nil && !p.zoned {
 		_, seconds := time.Date(year, time.Month(month), day, hour, p.pastHour/60_000, 0, 0, p.zone).Zone()
 		stamp.Anchor, stamp.Offset = Zoned, int16(seconds/60)

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package pricefile
+
+func adviseHugePages[T any]([]T) {}
