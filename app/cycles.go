@@ -35,8 +35,14 @@ func (d *Desk) openCycles() {
 				(*tail)(entry)
 			}
 		},
-		Notify: func(text string, failure bool) {
-			d.Notify(Notice{Text: text, Failure: failure, Offer: "Open Cycles", Call: command.Call{ID: "show_cycles"}})
+		Notify: func(told cycle.Notice) {
+			notice := Notice{Text: told.Text, Failure: told.Failure, Offer: "Open Cycles", Call: command.Call{ID: "show_cycles"}}
+			if told.Proposes {
+				notice.Offer, notice.Call = "Review…", command.Call{ID: "review_rebalance"}
+			} else if told.Run != 0 {
+				notice.Offer, notice.Call = "Read", command.With("read_answer", map[string]int64{"run": told.Run})
+			}
+			d.Notify(notice)
 		},
 	})
 	d.Commands.Add(d.Cycles.Commands()...)
@@ -61,6 +67,7 @@ type CycleLine struct{ Name, Wakes, Spent, State string }
 // ListCycles says how each cycle stands.
 var ListCycles = NewRequest("cycle list", func(ctx context.Context, d *Desk, _ owner.Caller, _ struct{}) (lines []CycleLine, _ error) {
 	d.Cycles.Reload(ctx)
+	d.Cycles.LookUp(ctx)
 	d.Cycles.Wake()
 	for _, status := range d.Cycles.Snapshot().Cycles {
 		lines = append(lines, CycleLine{status.Name, status.Wakes(), status.Spending(), status.State(d.Settings().Zone())})
@@ -89,6 +96,7 @@ func (d *Desk) RunCycles(ctx context.Context, say func(string), onEntry func(cyc
 		return err
 	}
 	d.Cycles.Reload(ctx)
+	d.Cycles.LookUp(ctx)
 	cycles := d.Cycles.Snapshot()
 	for _, status := range cycles.Cycles {
 		say(status.Name + ": " + status.State(d.Settings().Zone()))

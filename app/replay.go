@@ -60,6 +60,8 @@ type Scorecard struct {
 	replay.Summary
 	Lines []replay.Score `json:"scorecard"`
 	Log   []cycle.Entry  `json:"log"`
+	// Numbers are those of the replays among Lines, which come first.
+	Numbers []int64 `json:"-"`
 }
 
 // ScorecardOf compares a recording with its like, with holding and with its plain rule.
@@ -67,7 +69,7 @@ func (d *Desk) ScorecardOf(ctx context.Context, recording *replay.Recording) (*S
 	card := &Scorecard{Summary: recording.Summary, Log: recording.Log()}
 	alike, err := d.Replays().Alike(ctx, recording.Setup)
 	for _, other := range alike {
-		card.Lines = append(card.Lines, other.Line())
+		card.Lines, card.Numbers = append(card.Lines, other.Line()), append(card.Numbers, other.Number)
 	}
 	card.Lines = append(card.Lines, recording.Benchmarks...)
 	return card, err

@@ -18,6 +18,7 @@ import (
 	"wick/internal/store"
 	"wick/internal/trading"
 	"wick/views/chat"
+	"wick/views/cycles"
 	"wick/views/dialogs"
 	"wick/views/dock"
 	"wick/views/kit"
@@ -79,7 +80,8 @@ func (w *Window) asks() map[string]func() {
 		"close_position": orders.PickPosition(w.Shell, "Close a position", orders.ClosePosition), "set_exits": orders.PickPosition(w.Shell, "Protect a position", orders.Protect),
 		"note_trade": tab("Trades"),
 		"add_alert":  w.newAlert, "list_alerts": tab("Alerts"), "remove_alert": tab("Alerts"), "pause_alert": tab("Alerts"), "resume_alert": tab("Alerts"),
-		"pause_cycle": tab("Cycles"), "resume_cycle": tab("Cycles"), "approve_rebalance": tab("Cycles"), "reject_rebalance": tab("Cycles"),
+		"pause_cycle": func() { cycles.PickAction(w.Shell, "Pause ") }, "resume_cycle": func() { cycles.PickAction(w.Shell, "Resume ") },
+		"approve_rebalance": w.Action("review_rebalance", nil), "reject_rebalance": w.Action("review_rebalance", nil),
 		"halt":   func() { orders.Halt(w.Shell) },
 		"replay": func() { replayview.Open(w.Shell, replayview.Args{}) },
 		// Its read-out belongs in the chat.

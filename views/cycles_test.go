@@ -18,7 +18,7 @@ func saveCycle(ui *viewtest.UI, example, text string) {
 	ui.See("No cycles")
 	ui.Tap("Add a cycle")
 	ui.Tap(example)
-	ui.See("Once saved")
+	ui.Tap("Text")
 	editor := viewtest.All[*kit.Entry](ui)[1]
 	editor.SetText(text + "\nbudget = 1")
 	ui.Tap("Save")

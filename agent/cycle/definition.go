@@ -27,6 +27,8 @@ const (
 	MaxSymbols = 30
 )
 
+const defaultRounds = 10
+
 // Definition is a cycle as its file gives it.
 type Definition struct {
 	Name string `toml:"-"`
@@ -99,21 +101,22 @@ var (
 
 // Parse reads a cycle's text. A mistake in it is in Err, with its line.
 func Parse(name, text string) Definition {
-	d := Definition{Name: name, Source: text, Agent: "Trader", Interval: market.Hour, Account: trading.DefaultAccount, Budget: Amount{decimal.NewFromInt(1)}, Rounds: 10, Approval: true}
+	d := Definition{Name: name, Source: text, Agent: "Trader", Interval: market.Hour, Account: trading.DefaultAccount, Budget: Amount{decimal.NewFromInt(1)}, Rounds: defaultRounds, Approval: true}
 	d.fail(d.read())
 	return d
 }
 
 func (d *Definition) read() error {
 	if !cycleName.MatchString(d.Name) || utf8.RuneCountInString(d.Name) > 60 {
-		return errors.New("a cycle's name takes up to 60 letters, digits, spaces, - and _; rename it")
+		return wrong("name", "a cycle's name takes up to 60 letters, digits, spaces, - and _; rename it")
 	}
 	if len(d.Source) > MaxBytes {
 		return fmt.Errorf("it is over %d KB; shorten it", MaxBytes>>10)
 	}
 	found, err := toml.Decode(d.Source, d)
 	if syntax, is := errors.AsType[toml.ParseError](err); is {
-		return fmt.Errorf("line %d: %s", syntax.Position.Line, syntax.Message)
+		key := syntax.LastKey[strings.LastIndex(syntax.LastKey, ".")+1:]
+		return fmt.Errorf("line %d: %w", syntax.Position.Line, mistake{key, errors.New(syntax.Message)})
 	} else if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
@@ -170,17 +173,7 @@ func (d *Definition) check() error {
 	case d.Rebalance != nil && d.Limits.RequireStop:
 		return wrong("require_stop", "a rebalance places no stops; remove require_stop")
 	}
-	listed := map[string]bool{}
-	for _, symbol := range d.Symbols {
-		name := strings.ToLower(strings.TrimSpace(symbol))
-		if name == "" {
-			return wrong("symbols", "one of the symbols is empty; remove it")
-		} else if listed[name] {
-			return wrong("symbols", "%.40q is listed twice; remove one", symbol)
-		}
-		listed[name] = true
-	}
-	return nil
+	return d.checkListed()
 }
 
 // fail records the first reason why the cycle cannot run.
@@ -188,7 +181,7 @@ func (d *Definition) fail(err error) {
 	if err == nil || d.Err != nil {
 		return
 	}
-	if at, is := errors.AsType[mistake](err); is {
+	if at, is := errors.AsType[mistake](err); is && !strings.HasPrefix(err.Error(), "line ") {
 		if place := regexp.MustCompile(`(?m)^[ \t\[]*(\w+\.)?"?` + regexp.QuoteMeta(at.key) + `"?[ \t]*[=\]]`).FindStringIndex(d.Source); place != nil {
 			err = fmt.Errorf("line %d: %w", 1+strings.Count(d.Source[:place[0]], "\n"), err)
 		}

@@ -1,7 +1,6 @@
 package cycle
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -76,13 +75,17 @@ func (f Folder) Path(name string) string {
 
 // Save writes a cycle that has no mistake. A new one may not take another's name.
 func (f Folder) Save(d Definition, isNew bool) error {
-	if d.Err != nil {
-		return d.Err
-	}
-	if isNew && indexOf(f.All(), d.Name) >= 0 {
-		return errors.New("there is already a cycle named " + d.Name + "; choose another name")
+	if err := f.refuses(d, isNew); err != nil {
+		return err
 	}
 	return store.WriteFile(f.Path(d.Name), []byte(d.Source))
+}
+
+func (f Folder) refuses(d Definition, isNew bool) error {
+	if d.Err == nil && isNew && indexOf(f.All(), d.Name) >= 0 {
+		return wrong("name", "there is already a cycle named %s; choose another name", d.Name)
+	}
+	return d.Err
 }
 
 // Examples returns the cycles that come with Wick. None runs until it is saved in the folder.

@@ -90,6 +90,9 @@ func (r *run) onExchange(exchange agent.Exchange) {
 		text = "no reply: " + exchange.Error
 	}
 	r.note(Model, text, exchange.Cost.USD)
+	if r.definition.Approval && len(exchange.Reply.Calls) > 0 {
+		r.save(false) // so that the trader can read what led to a card before answering it
+	}
 }
 
 // repeats reports whether a call only led to an order that the run had already placed.

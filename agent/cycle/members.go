@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -29,7 +28,9 @@ type Status struct {
 	Problem, Paused string
 	// Unwatched is why its bars or its alert cannot be followed yet, or "".
 	Unwatched string
-	Working   bool
+	// Doubt is why one of its symbols could not be looked up, or "". It still runs on the others.
+	Doubt   string
+	Working bool
 	// Next is its next scheduled time, or zero.
 	Next       time.Time
 	SpentToday decimal.Decimal
@@ -41,12 +42,15 @@ type Status struct {
 // Active reports whether the cycle's trigger is being followed.
 func (s Status) Active() bool { return s.Problem == "" && s.Paused == "" }
 
+// Waits reports whether a rebalance waits for the trader's answer.
+func (s Status) Waits() bool { return s.Proposal != nil && s.Proposal.Approval == "" }
+
 // State words how the cycle stands, with times in a zone.
 func (s Status) State(zone *time.Location) string {
 	switch {
 	case s.Problem != "":
 		return "off: " + s.Problem
-	case s.Proposal != nil && s.Proposal.Approval == "":
+	case s.Waits():
 		return fmt.Sprintf("run %d waits for approval", s.Proposal.Run)
 	case s.Working:
 		return "working"
@@ -56,6 +60,8 @@ func (s Status) State(zone *time.Location) string {
 		return "paused: " + s.Paused
 	case s.Unwatched != "":
 		return "not watching: " + s.Unwatched
+	case s.Doubt != "":
+		return "check its symbols: " + s.Doubt
 	case !s.Next.IsZero():
 		return "next " + s.Next.In(zone).Format("Mon 2 Jan 15:04")
 	}
@@ -77,6 +83,14 @@ func (s *Snapshot) Active() (count int) {
 	return count
 }
 
+// Find returns how the cycle with exactly this name stands.
+func (s *Snapshot) Find(name string) (Status, bool) {
+	if i := slices.IndexFunc(s.Cycles, func(status Status) bool { return status.Name == name }); i >= 0 {
+		return s.Cycles[i], true
+	}
+	return Status{}, false
+}
+
 // Snapshot returns the cycles as they stand.
 func (s *Service) Snapshot() *Snapshot { return s.snapshot.Load() }
 
@@ -84,7 +98,7 @@ func (s *Service) Snapshot() *Snapshot { return s.snapshot.Load() }
 func (s *Service) publish() {
 	snapshot := &Snapshot{Loaded: true}
 	for _, m := range s.members {
-		status := Status{Definition: m.Definition, Paused: m.Paused, Working: len(m.turn) > 0, Proposal: m.Proposal, since: m.Since}
+		status := Status{Definition: m.Definition, Paused: m.Paused, Working: len(m.turn) > 0, Proposal: m.Proposal, Doubt: m.doubt, since: m.Since}
 		if err := cmp.Or(m.Err, m.trouble); err != nil {
 			status.Problem = err.Error()
 		} else {
@@ -185,10 +199,11 @@ func (s *Service) admit(definition Definition, trouble error) *member {
 	problem := cmp.Or(definition.Err, trouble)
 	if problem != nil && problem.Error() != fmt.Sprint(cmp.Or(m.Err, m.trouble)) {
 		s.log(Entry{Cycle: definition.Name, Kind: Pause, Text: problem.Error()})
-		s.notify(true, "The cycle %s is off. %v", definition.Name, problem)
+		s.warn("The cycle %s is off. %v", definition.Name, problem)
 	}
 	if m.Source != definition.Source || problem != nil {
 		m.stopWatching()
+		m.unwatched, m.doubt, m.lookedUp = nil, "", time.Time{}
 	}
 	// A new schedule starts from now, and does not look for what it would have run earlier.
 	if schedule := definition.Trigger.Schedule + definition.Trigger.TimeZone; definition.Err == nil && schedule != m.Schedule {
@@ -233,28 +248,6 @@ func (s *Service) Resume(name string) error {
 		m.Paused, m.Failures, m.Since = "", 0, s.now()
 		s.log(Entry{Cycle: m.Name, Kind: Pause, Text: "resumed"})
 	})
-}
-
-// Save checks a cycle's text and writes it to a folder, where it starts at once.
-func (s *Service) Save(ctx context.Context, folder Folder, name, text string, isNew bool) error {
-	definition := Parse(strings.TrimSpace(name), text)
-	definition.CheckNames(ctx, s.Assistant)
-	if err := folder.Save(definition, isNew); err != nil {
-		return err
-	}
-	s.Reload(ctx)
-	s.Wake()
-	return nil
-}
-
-// Delete removes a cycle's file. Its log and receipts stay.
-func (s *Service) Delete(ctx context.Context, folder Folder, name string) error {
-	err := s.change(name, func(m *member) { name, m.state = m.Name, state{} })
-	if err == nil {
-		err = os.Remove(folder.Path(name))
-	}
-	s.Reload(ctx)
-	return err
 }
 
 // ErrHalted is why nothing runs after a Halt.

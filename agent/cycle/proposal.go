@@ -177,7 +177,7 @@ func (s *Service) tend(status Status) {
 		}
 		s.background(func(ctx context.Context) {
 			if err := s.place(ctx, status.Definition, proposal); err != nil && ctx.Err() == nil {
-				s.notify(true, "The rebalance of %s stopped: %v", status.Name, err)
+				s.warn("The rebalance of %s stopped: %v", status.Name, err)
 			}
 			s.logFills(ctx)
 			_ = s.change(status.Name, func(*member) { <-m.turn }) // if the cycle is gone, so is its turn

@@ -125,7 +125,8 @@ func (r *run) propose(ctx context.Context, proposal *Proposal) (string, error) {
 		r.log(Entry{Cycle: name, Run: replaced.Run, Kind: Skip, Text: "a newer rebalance has replaced this one"})
 	}
 	if proposal.Approval == "" {
-		r.notify(false, "The rebalance of %s waits for your approval in the Cycles tab.", name)
+		r.proposed = true
+		r.notify(Notice{Text: "The rebalance of " + name + " waits for your approval.", Run: proposal.Run, Proposes: true})
 		return fmt.Sprintf("Run %d waits for approval. %s", proposal.Run, preview), nil
 	}
 	if err := r.place(ctx, r.definition, proposal); err != nil {

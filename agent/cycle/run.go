@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -35,6 +36,8 @@ type run struct {
 	job        *agent.Job
 	// placed holds the ids of its orders.
 	placed []string
+	// proposed means that the trader has been asked to review its rebalance.
+	proposed bool
 }
 
 // Fire starts a cycle's run for an event, unless the event has had one. It returns once the event is on record.
@@ -134,8 +137,8 @@ func (r *run) perform(ctx context.Context) {
 	case err == nil:
 		r.finish(Answer, answer)
 		_ = r.change(name, func(m *member) { m.Failures = 0 }) // the cycle may have been deleted meanwhile
-		if r.definition.Notify {
-			r.notify(false, "%s: %.200s", name, strings.Join(strings.Fields(answer), " "))
+		if r.definition.Notify && !r.proposed {
+			r.notify(Notice{Text: fmt.Sprintf("The cycle %s says: %s", name, opening(answer)), Run: r.receipt.Run})
 		}
 	case r.Halted():
 		r.finish(Skip, ErrHalted.Error())
@@ -152,9 +155,25 @@ func (r *run) perform(ctx context.Context) {
 		})
 		if why := fmt.Sprintf("%d runs in a row failed, the last because %v", MaxFailures, err); tooMany {
 			r.report(r.Pause(name, why))
-			r.notify(true, "The cycle %s is paused: %s", name, why)
+			r.warn("The cycle %s is paused: %s", name, why)
 		}
 	}
+}
+
+// Plain returns an answer on one line, without the commonest Markdown.
+func Plain(answer string) string {
+	return strings.Join(strings.Fields(markup.ReplaceAllString(answer, "")), " ")
+}
+
+var markup = regexp.MustCompile("(?m)^#+ |\\*\\*|`")
+
+// opening returns as much of an answer as suits a notice.
+func opening(answer string) string {
+	const most = 140
+	if letters := []rune(Plain(answer)); len(letters) > most {
+		return string(letters[:most]) + "…"
+	}
+	return Plain(answer)
 }
 
 func (r *run) work(ctx context.Context) (answer string, err error) {

@@ -38,7 +38,14 @@ type Options struct {
 	// OnChange is called when the snapshot changes, OnEntry for each line of the log, and Notify for what the trader should see. None may block.
 	OnChange func()
 	OnEntry  func(Entry)
-	Notify   func(text string, failure bool)
+	Notify   func(Notice)
+}
+
+// Notice is something that the trader should see. Run, unless it is 0, has an answer to read or, with Proposes, a rebalance to review.
+type Notice struct {
+	Text              string
+	Failure, Proposes bool
+	Run               int64
 }
 
 // Service owns the cycles. It is safe for concurrent use. Snapshot and Stop never wait for the disk; the other methods may block.
@@ -52,6 +59,7 @@ type Service struct {
 	stoppable atomic.Pointer[stoppable]
 	snapshot  atomic.Pointer[Snapshot]
 	logged    atomic.Uint64
+	pruned    atomic.Int64
 
 	// reloading orders the reads of the folder, and mu guards the members and their saved states.
 	reloading, mu sync.Mutex
@@ -74,8 +82,11 @@ type member struct {
 	// unwatched is why the market cannot be watched for it yet.
 	unwatched error
 	// silent is why its alert cannot fire, or "".
-	silent  string
-	unwatch context.CancelFunc
+	silent string
+	// doubt is why a symbol could not be looked up at lookedUp, or "".
+	doubt    string
+	lookedUp time.Time
+	unwatch  context.CancelFunc
 	// turn is held by the run, or the rebalance, that is under way. Busy has the symbols whose events run or wait for it.
 	turn chan struct{}
 	busy map[market.Symbol]bool
@@ -165,6 +176,8 @@ func (s *Service) Tick(ctx context.Context) {
 		}
 	}
 	s.Settle(ctx)
+	s.LookUp(ctx)
+	s.prune()
 }
 
 // Settle logs new fills, and carries on with approved rebalances.
@@ -211,15 +224,19 @@ func (s *Service) changed() {
 	}
 }
 
-func (s *Service) notify(failure bool, format string, args ...any) {
+func (s *Service) notify(notice Notice) {
 	if s.Notify != nil {
-		s.Notify(fmt.Sprintf(format, args...), failure)
+		s.Notify(notice)
 	}
+}
+
+func (s *Service) warn(format string, args ...any) {
+	s.notify(Notice{Text: fmt.Sprintf(format, args...), Failure: true})
 }
 
 func (s *Service) report(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		slog.Error("cycles", "error", err)
-		s.notify(true, "%v", err)
+		s.warn("%v", err)
 	}
 }

@@ -78,8 +78,8 @@ func (t Trigger) Next(after time.Time) time.Time {
 // Wakes words what wakes the cycle.
 func (d Definition) Wakes() string {
 	var parts []string
-	if t := d.Trigger; t.schedule != nil {
-		parts = append(parts, fmt.Sprintf("%s, %s", t.Schedule, t.zone))
+	if d.Trigger.schedule != nil {
+		parts = append(parts, d.Trigger.when())
 	}
 	if d.Trigger.BarClose {
 		parts = append(parts, fmt.Sprintf("each %s close", d.Interval))

@@ -131,11 +131,12 @@ func (s *Session) benchmark(ctx context.Context, name string, rule Rule) (Score,
 
 // Describe words what is replayed.
 func (s Setup) Describe() string {
+	const minute = "2006-01-02 15:04"
 	var names []string
 	for _, symbol := range s.Symbols {
 		names = append(names, market.Symbol(symbol).Name())
 	}
-	text := fmt.Sprintf("%s %s from %s to %s", strings.Join(names, ", "), s.Interval, market.Stamp(s.From.UnixMilli()), market.Stamp(s.To.UnixMilli()))
+	text := fmt.Sprintf("%s %s from %s to %s UTC", strings.Join(names, ", "), s.Interval, s.From.UTC().Format(minute), s.To.UTC().Format(minute))
 	if s.Blind {
 		text += ", blind"
 	}

@@ -124,7 +124,9 @@ func (s *Session) findCloses(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		s.instruments = append(s.instruments, instrument)
+		if !slices.ContainsFunc(s.instruments, func(other market.Instrument) bool { return other.Symbol == instrument.Symbol }) {
+			s.instruments = append(s.instruments, instrument)
+		}
 	}
 	series, err := s.past.whole(ctx, s.instruments[0], setup.Interval)
 	if err != nil {

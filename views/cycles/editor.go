@@ -2,146 +2,269 @@
 package cycles
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"wick/agent/cycle"
-	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
 )
 
-// unsaved holds edited files by name, so that closing the sheet loses nothing. It is touched only on the UI thread.
-var unsaved = map[string]string{}
-
-// NewItems offers the examples to start from.
-func NewItems(sh *shell.Shell) (items []*fyne.MenuItem) {
-	for _, example := range cycle.Examples() {
-		items = append(items, fyne.NewMenuItem(example.Name, func() { edit(sh, example, true) }))
-	}
-	return items
+// unsavedCycle is what an editor holds.
+type unsavedCycle struct {
+	name string
+	// text is the file. Unless asText is set, the form's draft replaces it once that differs from opened.
+	text          string
+	asText        bool
+	draft, opened cycle.Draft
+	// line is a drawing whose alert is still to be set.
+	line string
 }
 
-// Edit opens a cycle's file.
-func Edit(sh *shell.Shell, d cycle.Definition) { edit(sh, d, false) }
+// file returns the text to save. An untouched form leaves it as it was, comments included.
+func (u unsavedCycle) file() string {
+	if u.asText || u.draft == u.opened {
+		return u.text
+	}
+	return u.draft.Text()
+}
 
-func edit(sh *shell.Shell, d cycle.Definition, isNew bool) {
-	var sheet *kit.Sheet
-	name, editor, problem := kit.NewEntry("Name", d.Name), kit.NewTextArea("", 6), kit.Note("")
-	report := func(text string, tone look.Tone) {
-		if problem.In(tone).Set(text); sheet != nil {
-			sheet.Relayout()
+// toForm fails if the text has a mistake, since the form could not hold all of it.
+func (u *unsavedCycle) toForm() error {
+	d := cycle.Parse("cycle", u.text)
+	if u.asText = d.Err != nil; u.asText {
+		return errors.Unwrap(d.Err)
+	}
+	u.draft = cycle.DraftOf(d)
+	u.opened = u.draft
+	return nil
+}
+
+// unsaved holds edited cycles, so that closing the sheet loses nothing. It is touched only on the UI thread.
+var unsaved = map[string]*unsavedCycle{}
+
+// editor is the sheet that edits a cycle, as a form or as its file.
+type editor struct {
+	*kit.Sheet
+	shell *shell.Shell
+	work  *unsavedCycle
+	// saved is the file as it is on disk, or as the example gives it.
+	saved string
+	isNew bool
+
+	name, text *kit.Entry
+	form       *form
+	body, tabs *fyne.Container
+	problem    *kit.Text
+	busy       *shell.Task
+	// submit is the main button's action.
+	submit func()
+}
+
+// comment finds a remark, and not a #marker.
+var comment = regexp.MustCompile(`(?m)(^|\s)#\s`)
+
+// edit opens a cycle. Text, unless it is "", is offered in place of its file.
+func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
+	key := fmt.Sprint(sh.Folder, d.Name, isNew, text, map[bool]string{true: d.Source}[isNew])
+	e := &editor{shell: sh, work: unsaved[key], saved: d.Source, isNew: isNew, body: kit.Bounded(0, 0), problem: kit.Note(""), text: kit.NewTextArea("", 6)}
+	if e.work == nil {
+		e.work = &unsavedCycle{name: d.Name, text: cmp.Or(text, d.Source)}
+		_ = e.work.toForm() // it opens as text, where d.Err is shown
+	}
+	status, _ := sh.Cycles.Snapshot().Find(d.Name)
+	running := !isNew && status.Paused == ""
+	e.submit = func() { e.save(false) }
+	e.name = kit.NewEntry("Name", e.work.name)
+	e.name.OnChanged, e.text.OnChanged = func(name string) { e.work.name = name }, func(text string) { e.work.text = text }
+	e.tabs = kit.Choices([]string{"Form", "Text"}, 0, func(i int) { e.switchTo(i == 1) })
+
+	title, buttons := "New cycle", kit.Row(8)
+	if !isNew {
+		title = d.Name
+		for _, item := range actions(sh, d) {
+			buttons.Add(kit.NewButton(kit.Filled, item.Label, func() {
+				if e.edited() {
+					e.report("Save your changes first, or discard them.", look.Bad)
+					return
+				}
+				e.Close()
+				item.Action()
+			}))
 		}
 	}
-	key := fmt.Sprint(sh.Folder, d.Name, isNew)
-	text, edited := unsaved[key]
-	switch {
-	case edited:
-		report("These changes are not saved yet.", look.Muted)
-	case d.Err != nil:
-		text = d.Source
-		report(d.Err.Error(), look.Bad)
-	default:
-		text = d.Source
-		report("Once saved, it runs whenever Wick does, until you pause it.", look.Muted)
+	buttons.Objects = append(buttons.Objects, kit.Grow(), kit.NewButton(kit.Filled, "Discard changes", e.finish))
+	if !running {
+		buttons.Add(kit.NewButton(kit.Filled, "Save paused", func() { e.save(true) }))
+		e.submit = func() {} // Enter in a field must not set an agent to work
 	}
-	editor.SetText(text)
-	editor.OnChanged = func(text string) {
-		if unsaved[key] = text; text == d.Source {
+	buttons.Add(kit.NewButton(kit.Primary, map[bool]string{true: "Save", false: "Save and start"}[running], func() { e.save(false) }))
+	named := labelled("Name", e.name)
+	kit.Show(named, isNew)
+	e.Sheet = sh.Sheet(title, 900, 640, kit.Column(7, halves(kit.Layers(named), kit.Row(0, kit.Grow(), e.tabs)), kit.Grow(e.body), e.problem, buttons))
+	e.OnClosed = func() {
+		if e.busy.Stop(); e.work != nil && e.edited() {
+			unsaved[key] = e.work
+		} else {
 			delete(unsaved, key)
 		}
 	}
-	save := kit.NewButton(kit.Primary, "Save", func() {
-		name, text := name.Text, editor.Text
-		shell.Go(sh, "Saving…", func(ctx context.Context) (struct{}, error) {
-			return struct{}{}, sh.Cycles.Save(ctx, sh.CycleFolder(), name, text, isNew)
+	e.show()
+	if d.Err != nil && !e.edited() {
+		e.fail(d.Err)
+	} else if isNew {
+		sh.Canvas().Focus(e.name)
+	}
+}
+
+func (e *editor) edited() bool { return e.work.file() != e.saved || e.work.line != "" }
+
+// finish closes the sheet and forgets what it held.
+func (e *editor) finish() {
+	e.work = nil
+	e.Close()
+}
+
+func (e *editor) report(text string, tone look.Tone) {
+	e.problem.In(tone).Set(text)
+	e.Relayout()
+}
+
+// show fills the sheet with the form or the text.
+func (e *editor) show() {
+	e.markTab()
+	note, first := "Once started, it runs whenever Wick does. A paused one can still be replayed, or run by hand.", fyne.Focusable(e.text)
+	if e.work.asText {
+		e.text.SetText(e.work.text)
+		e.body.Objects = []fyne.CanvasObject{e.text}
+	} else {
+		e.form = newForm(e.shell, e.work, e.submit)
+		e.body.Objects, first = []fyne.CanvasObject{container.NewVScroll(e.form.content)}, e.form.fields["instruction"].control
+		if comment.MatchString(e.work.text) {
+			note = "A change in the form rewrites the file without its comments. Use Text to keep them."
+		}
+	}
+	if e.edited() {
+		note = "These changes are not saved yet."
+	}
+	e.body.Refresh()
+	e.report(note, look.Muted)
+	e.shell.Canvas().Focus(first)
+}
+
+func (e *editor) markTab() {
+	for i, tab := range e.tabs.Objects {
+		tab.(*kit.Button).SetActive(e.work.asText == (i == 1))
+	}
+}
+
+func (e *editor) switchTo(asText bool) {
+	if e.markTab(); asText == e.work.asText || e.busy.Running() {
+		return
+	}
+	if !asText {
+		if err := e.work.toForm(); err != nil {
+			e.fail(err)
+		} else {
+			e.show()
+		}
+		return
+	}
+	e.withAlert(false, func() {
+		e.work.text, e.work.asText = e.work.file(), true
+		e.show()
+	})
+}
+
+// withAlert calls then once the chosen line, if any, has its alert. With vet set, a draft that could not be saved gets none.
+func (e *editor) withAlert(vet bool, then func()) {
+	sh, work, sc := e.shell, *e.work, e.shell.Scope()
+	if work.line != "" {
+		work.draft.Alert = "a0" // it stands in until there is one
+	}
+	if err := work.draft.Check(); err != nil && vet && !work.asText {
+		e.fail(err)
+		return
+	}
+	if work.line == "" {
+		then()
+		return
+	}
+	e.busy = shell.Go(sh, "Setting the alert…", func(ctx context.Context) (string, error) {
+		if vet {
+			if err := sh.Cycles.Vet(ctx, sh.CycleFolder(), work.name, work.file(), e.isNew).Err; err != nil {
+				return "", err
+			}
+		}
+		return alertOn(ctx, sh, sc, work.line, work.draft.Interval)
+	}, func(id string, err error) {
+		if err != nil {
+			e.fail(err)
+			return
+		}
+		e.work.draft.Alert, e.work.line = id, ""
+		then()
+	})
+}
+
+func (e *editor) save(paused bool) {
+	if e.busy.Running() || e.Closed() {
+		return
+	}
+	e.withAlert(true, func() {
+		sh, name, text := e.shell, strings.TrimSpace(e.work.name), e.work.file()
+		e.busy = shell.Go(sh, "Saving…", func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, sh.Cycles.Save(ctx, sh.CycleFolder(), name, text, cycle.Saving{New: e.isNew, Paused: paused})
 		}, func(_ struct{}, err error) {
 			if err != nil {
-				report(err.Error(), look.Bad)
-				pointAt(editor, err)
-				sh.Canvas().Focus(editor)
+				e.fail(err)
 				return
 			}
-			delete(unsaved, key)
-			sheet.Close()
+			e.finish()
 			if notice := sh.Notice(); notice != nil && strings.Contains(notice.Text, name+".toml") {
 				sh.Dismiss(notice) // it named a mistake that is now mended
 			}
 			sh.Say("Saved the cycle " + name)
 		})
 	})
-	title, buttons := "New cycle", kit.Row(8)
-	if !isNew {
-		title = d.Name
-		for _, item := range actions(sh, d.Name) {
-			buttons.Add(kit.NewButton(kit.Filled, item.Label, func() {
-				if _, edited := unsaved[key]; edited {
-					report("Save your changes first, or discard them.", look.Bad)
-					return
-				}
-				sheet.Close()
-				item.Action()
-			}))
-		}
-	}
-	buttons.Objects = append(buttons.Objects, kit.Grow(), kit.NewButton(kit.Filled, "Discard changes", func() {
-		delete(unsaved, key)
-		sheet.Close()
-	}), save)
-	named := kit.Field("Name", name)
-	kit.Show(named, isNew)
-	sheet = sh.Sheet(title, 880, 620, kit.Column(9, named, kit.Grow(editor), problem, buttons))
-	sh.Canvas().Focus(editor)
-	pointAt(editor, d.Err)
 }
+
+// fail shows a mistake, and puts the cursor on its field or its line.
+func (e *editor) fail(err error) {
+	key, cause := cycle.Mistake(err)
+	text, focus := err.Error(), fyne.Focusable(e.text)
+	switch {
+	case key == "name" && e.isNew:
+		text, focus = kit.Sentence(cause.Error()), e.name
+	case e.work.asText:
+		pointAt(e.text, err)
+	case e.form.fields[key].control != nil:
+		text, focus = e.form.fields[key].label+": "+cause.Error(), e.form.fields[key].control
+	default:
+		text, focus = kit.Sentence(cause.Error()), nil
+	}
+	if e.report(text, look.Bad); focus != nil {
+		e.shell.Canvas().Focus(focus)
+	}
+}
+
+var lineNamed = regexp.MustCompile(`(?:^|\.toml: )line (\d+)`)
 
 // pointAt puts the cursor on the line that a mistake names, since the editor shows no line numbers.
 func pointAt(editor *kit.Entry, mistake error) {
-	var line int
-	_, place, _ := strings.Cut(fmt.Sprint(mistake), ".toml: ")
-	if _, err := fmt.Sscanf(place, "line %d", &line); err == nil && line > 0 {
+	if match := lineNamed.FindStringSubmatch(mistake.Error()); match != nil {
+		line, _ := strconv.Atoi(match[1]) // it is all digits
 		lines := strings.SplitAfter(editor.Text, "\n")
-		editor.Put(editor.Text, utf8.RuneCountInString(strings.Join(lines[:min(line-1, len(lines))], "")))
-	}
-}
-
-// Items returns all that can be done to a cycle.
-func Items(sh *shell.Shell, status cycle.Status) []*fyne.MenuItem {
-	return append([]*fyne.MenuItem{fyne.NewMenuItem("Edit…", func() { Edit(sh, status.Definition) }), Toggle(sh, status)}, actions(sh, status.Name)...)
-}
-
-// Toggle pauses a cycle, or resumes it.
-func Toggle(sh *shell.Shell, status cycle.Status) *fyne.MenuItem {
-	if status.Paused != "" {
-		return fyne.NewMenuItem("Resume", sh.Action("resume_cycle", cycle.NameArgs{Name: status.Name}))
-	}
-	return fyne.NewMenuItem("Pause", sh.Action("pause_cycle", cycle.NameArgs{Name: status.Name}))
-}
-
-func actions(sh *shell.Shell, name string) []*fyne.MenuItem {
-	return []*fyne.MenuItem{
-		fyne.NewMenuItem("Run now", func() {
-			shell.Go(sh, "Running "+name+"…", func(ctx context.Context) (*cycle.Receipt, error) {
-				return sh.Cycles.Once(ctx, name, cycle.Attendant{})
-			}, func(receipt *cycle.Receipt, err error) {
-				if err == nil && receipt.Ended != cycle.Answer {
-					err = fmt.Errorf("the run of %s did not finish: %s", name, receipt.Outcome)
-				}
-				if sh.Fail(err); err == nil {
-					sh.Say(name + " has run; its log has the answer")
-				}
-			})
-		}),
-		fyne.NewMenuItem("Replay…", sh.Action("replay", shell.Args{"cycle": name})),
-		fyne.NewMenuItem("Delete…", func() {
-			dialogs.Confirm(sh, "Delete "+name+"?", "Its file is removed. Its log, its receipts and any open orders stay.", "Delete", func() {
-				sh.Try("Deleting…", func(ctx context.Context) error { return sh.Cycles.Delete(ctx, sh.CycleFolder(), name) })
-			})
-		}),
+		editor.Put(editor.Text, utf8.RuneCountInString(strings.Join(lines[:min(max(line-1, 0), len(lines))], "")))
 	}
 }

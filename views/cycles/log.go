@@ -1,7 +1,6 @@
 package cycles
 
 import (
-	"strings"
 	"time"
 
 	"wick/agent/cycle"
@@ -25,6 +24,6 @@ func LogCells(entry cycle.Entry, zone *time.Location) []kit.Cell {
 	}
 	return []kit.Cell{
 		{Text: entry.At.In(zone).Format("2 Jan 15:04:05"), Tone: look.Muted}, {Text: entry.Cycle}, {Text: charts.Title(entry.Kind), Tone: tones[entry.Kind]},
-		{Text: strings.Join(strings.Fields(entry.Text), " ")}, {Text: cost},
+		{Text: cycle.Plain(entry.Text)}, {Text: cost},
 	}
 }

@@ -70,7 +70,8 @@ func (d *Dock) backtestPage() page {
 	})
 	bar := kit.Row(6, t.views, kit.Grow(t.status), t.stop, t.again, kit.NewButton(kit.Inline, "Set up…", t.ask))
 	t.content = kit.Column(0, kit.Pad(8, 2, bar), kit.Grow(kit.Bounded(0, 0, t.summary, t.trades.Content, t.sweep.Content, kit.Centred(520, t.empty))))
-	t.recall()
+	d.setUpBacktest = func() { t.recall(t.ask) }
+	t.recall(func() {})
 	t.show()
 	return page{t.content, func() {
 		if t.running != nil && !t.running.Running() { // it was cancelled

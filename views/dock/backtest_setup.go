@@ -41,8 +41,8 @@ func (s backtestSetup) check(context.Context) (checked checkedSetup, err error) 
 	return checked, err
 }
 
-// recall brings back the last setup that was run.
-func (t *tester) recall() {
+// recall brings back the last setup that was run, and calls then.
+func (t *tester) recall(then func()) {
 	shell.Go(t.Shell, "", func(ctx context.Context) (saved backtestSetup, err error) {
 		err = t.Recall(ctx, backtestDocument, &saved)
 		return saved, err
@@ -50,6 +50,7 @@ func (t *tester) recall() {
 		if t.Fail(err); saved.Entry != "" && t.setup == firstBacktest {
 			t.setup = saved
 		}
+		then()
 	})
 }
 

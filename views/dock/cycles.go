@@ -11,6 +11,7 @@ import (
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
+	"wick/views/shell"
 )
 
 func (d *Dock) cycleLine(status cycle.Status) kit.Line {
@@ -22,9 +23,11 @@ func (d *Dock) cycleLine(status cycle.Status) kit.Line {
 	switch {
 	case status.Problem != "":
 		state.Tone, line.Action = look.Bad, fyne.NewMenuItem("Edit…", line.Open)
-	case status.Proposal != nil && status.Proposal.Approval == "":
+	case status.Waits():
 		state.Tone, line.Action = look.Accent, fyne.NewMenuItem("Review…", func() { cycles.Review(d.Shell, status.Name, status.Proposal) })
-	case status.Paused != "" || status.Unwatched != "":
+	case status.Paused == "" && d.Account().Halted:
+		state = kit.Cell{Text: "Halted", Tone: look.Accent}
+	case status.Paused+status.Unwatched+status.Doubt != "":
 		state.Tone = look.Accent
 	}
 	line.Cells = []kit.Cell{{Text: status.Name}, {Text: status.Wakes(), Tone: look.Muted}, {Text: status.Spending()}, state}
@@ -32,27 +35,31 @@ func (d *Dock) cycleLine(status cycle.Status) kit.Line {
 }
 
 func (d *Dock) cyclesPage() page {
-	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.55}, kit.Heading{Title: "Wakes on", Share: 1.9}, kit.Heading{Title: "Spent today", Share: 1.65}, kit.Heading{Title: "State", Share: 2.2})
+	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.3}, kit.Heading{Title: "Wakes on", Share: 2.7}, kit.Heading{Title: "Spent today", Share: 1.9}, kit.Heading{Title: "State", Share: 2.2})
 	log := newPaged(d.Shell, cycles.NewLog(), func(entry cycle.Entry) kit.Line {
 		return kit.Line{Cells: cycles.LogCells(entry, d.Settings().Zone()), Open: func() {
-			if entry.Run == 0 {
+			switch {
+			case entry.Run == 0:
 				dialogs.Notes(d.Shell, entry.Cycle, kit.Sentence(entry.Text))
-			} else {
+			case entry.Kind == cycle.Answer:
+				d.readAnswer(entry.Run)
+			default:
 				dialogs.OpenRun(d.Shell, entry.Run)
 			}
 		}}
 	})
 	tables, only := kit.Layers(list.Content, kit.Hidden(log.table.Content)), ""
 	var shown *cycle.Snapshot
+	var halted bool
 	sync := func() {
 		if snapshot, name := d.Cycles.Snapshot(), only; !list.Content.Visible() {
 			log.load(name, d.Cycles.Logged(), func(_ context.Context, offset, limit int) (fetched[cycle.Entry], error) {
 				entries, total, err := d.Cycles.Journal.Log(name, offset, limit)
 				return fetched[cycle.Entry]{rows: entries, total: total, message: map[bool]string{true: "Nothing has happened yet."}[total == 0]}, err
 			})
-		} else if snapshot != shown {
+		} else if snapshot != shown || halted != d.Account().Halted {
 			message := "Loading…"
-			if shown = snapshot; snapshot.Loaded {
+			if shown, halted = snapshot, d.Account().Halted; snapshot.Loaded {
 				message = map[bool]string{true: "No cycles. A cycle wakes an agent on a schedule, a bar, a rule or an alert. Add one, starting from an example."}[len(snapshot.Cycles) == 0]
 			}
 			list.Set(len(snapshot.Cycles), func(i int) kit.Line { return d.cycleLine(snapshot.Cycles[i]) }, message)
@@ -83,7 +90,20 @@ func (d *Dock) cyclesPage() page {
 		sync()
 		kit.Relayout(content)
 	})
+	d.showCycleLog = views.Objects[1].(*kit.Button).OnTap
 	d.Cycles.Wake()
 	content = withFilters(tables, views, filter, kit.Grow(), kit.MenuButton(kit.Quiet, "Add a cycle", func() []*fyne.MenuItem { return cycles.NewItems(d.Shell) }))
 	return page{content, sync}
+}
+
+// readAnswer shows a run's answer as the chat would.
+func (d *Dock) readAnswer(run int64) {
+	shell.Go(d.Shell, "Opening the answer…", func(context.Context) (*cycle.Receipt, error) { return d.Cycles.Journal.Receipt(run) }, func(receipt *cycle.Receipt, err error) {
+		if d.Fail(err); err != nil {
+			return
+		}
+		header := kit.Note(receipt.At.In(d.Settings().Zone()).Format("Monday 2 January 2006, 15:04 MST") + " · $" + receipt.USD().StringFixed(4))
+		_, show := d.reading(receipt.Cycle, header, fyne.NewMenuItem("Receipt", func() { dialogs.OpenRun(d.Shell, run) }))
+		show(receipt.Outcome)
+	})
 }

@@ -46,6 +46,8 @@ type Dock struct {
 	fold    *kit.Button
 	pages   map[string]page
 	open    string
+	// These are set when their pages are built.
+	showCycleLog, setUpBacktest func()
 }
 
 // New returns a closed dock.
@@ -57,6 +59,7 @@ func New(sh *shell.Shell) *Dock {
 	}
 	d.fold = kit.Hidden(kit.IconButton("down", "Close the tab", 26, func() { d.Show("") }))
 	d.Tabs.Objects = append(d.Tabs.Objects, kit.Grow(), d.fold)
+	d.register()
 	sh.OnSync(func() {
 		if shown, isOpen := d.pages[d.open]; isOpen {
 			shown.sync()

@@ -27,12 +27,15 @@ type sheet struct {
 	chart *chart
 	shown moment
 
+	content *fyne.Container
+	// waiting is the bar that tells of a live order or call, which the sheet hides.
+	waiting                 *fyne.Container
 	clock, account, message *kit.Text
 	step, play, flatten     *kit.Button
 	// round rises whenever playing starts or stops, which ends the timers of the round before.
-	round   int
-	playing bool
-	pause   time.Duration
+	round          int
+	playing, ended bool
+	pause          time.Duration
 }
 
 // openByHand loads a replay, tells opened how that went, and then shows it.
@@ -60,19 +63,11 @@ func newSheet(sh *shell.Shell, t *table) {
 	s.step, s.play = kit.NewButton(kit.Filled, "Step", func() { s.setPlaying(false); s.advance(nil) }), kit.NewButton(kit.Primary, "Play", func() { s.setPlaying(!s.playing); s.Relayout() })
 	speeds := kit.Choices([]string{"1 bar/s", "4", "20"}, 1, func(i int) { s.pause = time.Second / []time.Duration{1, 4, 20}[i] })
 	top := kit.Row(8, s.step, speeds, s.play, kit.Divider(), kit.Grow(s.clock),
-		kit.NewButton(kit.Filled, "Ask…", s.ask), kit.NewButton(kit.Filled, "Scorecard", s.showScore))
-	content := kit.Column(8, top, kit.Grow(kit.Bounded(200, 120, s.chart)), s.ticket(), kit.Row(12, s.account, kit.Grow(s.message)))
-	s.Sheet = sh.Sheet("Replay · scratch account", 4000, 3000, content)
-	s.OnClosed = func() {
-		s.round++
-		sh.Try("", func(context.Context) error {
-			t.Lock()
-			defer t.Unlock()
-			t.Close()
-			return nil
-		})
-	}
-	sh.Canvas().Focus(s.step)
+		kit.NewButton(kit.Filled, "Ask…", s.ask), kit.NewButton(kit.Filled, "Scorecard", s.showScore), kit.NewButton(kit.Filled, "Set aside", s.setAside))
+	s.waiting = kit.Hidden(kit.Card(look.Warm, look.None, kit.Margins(12, 4, 6, 4, kit.Row(8,
+		kit.Grow(kit.Label("Outside this replay, something waits for your approval.").Shrinkable()), kit.NewButton(kit.Primary, "Show me", s.setAside)))))
+	s.content = kit.Column(8, s.waiting, top, kit.Grow(kit.Bounded(200, 120, s.chart)), s.ticket(), kit.Row(12, s.account, kit.Grow(s.message)))
+	s.present()
 	s.work(func(context.Context) (string, error) {
 		return "Space steps. An order at market fills at the last close.", nil
 	}, nil)
@@ -88,7 +83,7 @@ func (s *sheet) work(do shell.Work[string], then func()) {
 		said, refusal = do(ctx)
 		return s.table.moment(ctx)
 	}, func(m moment, err error) {
-		if s.Closed() {
+		if s.ended {
 			return
 		}
 		if err == nil {
@@ -232,7 +227,7 @@ func (s *sheet) showScore() {
 		return "", err
 	}, func() {
 		if lines != nil {
-			showScorecard(s.shell, fmt.Sprintf("After %d of %d bars.", s.shown.played, s.shown.total), lines)
+			showScorecard(s.shell, fmt.Sprintf("After %d of %d bars.", s.shown.played, s.shown.total), lines, nil)
 		}
 	})
 }

@@ -33,17 +33,26 @@ const (
 )
 
 // last is the latest stretch, which the form offers again so that runs can be compared. It is touched only on the UI thread.
-var last struct{ folder, from, to, symbols string }
+var last stretch
+
+type stretch struct {
+	folder, from, to, symbols string
+	rule                      replay.Rule
+	blind                     bool
+}
 
 // Open starts a replay, asking first for what the arguments leave out.
 func Open(sh *shell.Shell, args Args) {
+	if args == (Args{}) && resume(sh) {
+		return
+	}
 	sc := sh.Scope()
 	if args.From != "" && args.Cycle == "" {
 		openByHand(sh, func(ctx context.Context) (replay.Setup, error) { return setupOf(ctx, sc, args, "") }, sh.Fail)
 		return
 	}
 	if last.folder != sh.Folder {
-		last.folder, last.from, last.to, last.symbols = sh.Folder, "", "", ""
+		last = stretch{folder: sh.Folder}
 	}
 	names := []string{byHand}
 	for _, status := range sh.Cycles.Snapshot().Cycles {
@@ -51,14 +60,21 @@ func Open(sh *shell.Shell, args Args) {
 	}
 	from, to := kit.NewEntry("500 bars before the end", cmp.Or(args.From, last.from)), kit.NewEntry("The newest close", last.to)
 	symbols := kit.NewEntry("", cmp.Or(args.Symbol, last.symbols))
-	entry, exit := kit.NewEntry("", replay.DefaultRule.Entry), kit.NewEntry("", replay.DefaultRule.Exit)
+	rule := cmp.Or(last.rule, replay.DefaultRule)
+	entry, exit := kit.NewEntry("", rule.Entry), kit.NewEntry("", rule.Exit)
 	blind := widget.NewCheck("Hide symbols and dates, and rescale prices", nil)
+	blind.Checked = last.blind
+	fromChart := kit.NewButton(kit.Filled, "The chart's", func() {
+		symbols.SetText(string(sc.Symbol))
+		from.SetText("") // the last stretch may not be in these bars
+		to.SetText("")
+	})
 	who := widget.NewSelect(names, func(name string) {
 		symbols.SetPlaceHolder(map[bool]string{true: sc.Symbol.Name() + ", from the chart", false: "The cycle's own"}[name == byHand])
 	})
 	who.SetSelected(cmp.Or(args.Cycle, byHand))
 	rows := []fyne.CanvasObject{
-		kit.Field("Traded by", kit.Framed(who)), kit.Field("Symbol", symbols), kit.Field("From", from), kit.Field("To", to), kit.Field("Blind", blind),
+		kit.Field("Traded by", kit.Framed(who)), kit.Field("Symbol", kit.Row(8, kit.Grow(symbols), fromChart)), kit.Field("From", from), kit.Field("To", to), kit.Field("Blind", blind),
 		kit.Field("Plain rule buys", entry), kit.Field("and sells", exit),
 		kit.Row(8, kit.Grow(kit.Note("Times are like 2026-03-01 14:00. You can also right-click a bar on the chart. Trades go to a scratch account.")),
 			kit.NewButton(kit.Filled, "Earlier replays", func() { showSaved(sh) })),
@@ -68,6 +84,7 @@ func Open(sh *shell.Shell, args Args) {
 		last.from, last.to, last.symbols = from.Text, to.Text, symbols.Text
 		typed, until, name := Args{From: from.Text, Symbol: symbols.Text, Interval: args.Interval}, to.Text, who.Selected
 		rule, hidden := replay.Rule{Entry: entry.Text, Exit: exit.Text}, blind.Checked
+		last.rule, last.blind = rule, hidden
 		read := func(ctx context.Context) (replay.Setup, error) {
 			setup, err := setupOf(ctx, sc, typed, until)
 			if setup.Rule, setup.Blind = rule, hidden; name != byHand && strings.TrimSpace(typed.Symbol) == "" {
@@ -111,7 +128,10 @@ func setupOf(ctx context.Context, sc *scope.Scope, args Args, to string) (setup 
 // keepStretch has the form offer the same bars next time.
 func keepStretch(sh *shell.Shell, setup replay.Setup) {
 	zone := sh.Settings().Zone()
-	last.folder, last.from, last.to = sh.Folder, setup.From.In(zone).Format(timeForm), setup.To.In(zone).Format(timeForm)
+	if last.folder != sh.Folder {
+		last = stretch{folder: sh.Folder}
+	}
+	last.from, last.to = setup.From.In(zone).Format(timeForm), setup.To.In(zone).Format(timeForm)
 }
 
 // lookOf returns the replay's workspace with the indicators and colours of the trader's chart.

@@ -3,6 +3,7 @@ package replayview
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -69,7 +70,8 @@ func confirmTrial(sh *shell.Shell, trial *replay.Trial, cost string) {
 	}
 }
 
-func showScorecard(sh *shell.Shell, description string, lines []replay.Score, buttons ...fyne.CanvasObject) {
+// showScorecard calls open, which may be nil, with the index of a line that is clicked.
+func showScorecard(sh *shell.Shell, description string, lines []replay.Score, open func(int), buttons ...fyne.CanvasObject) *kit.Sheet {
 	headings := []kit.Heading{{Title: replay.ScoreHeadings[0], Share: 5}}
 	for _, title := range replay.ScoreHeadings[1:] {
 		headings = append(headings, kit.Heading{Title: title, Share: 1, Numeric: true})
@@ -78,6 +80,9 @@ func showScorecard(sh *shell.Shell, description string, lines []replay.Score, bu
 	var curves []paint.Curve
 	for i, line := range lines {
 		name, _, _ := strings.Cut(line.Name, ":")
+		if _, err := strconv.Atoi(name); err == nil {
+			name = "Replay " + name
+		}
 		curves = append(curves, paint.Curve{Name: name, Color: charts.ColorNames[i%len(charts.ColorNames)], Times: line.Times, Values: line.Equity})
 	}
 	plot.Set(curves...)
@@ -86,10 +91,15 @@ func showScorecard(sh *shell.Shell, description string, lines []replay.Score, bu
 			line.Cells = append(line.Cells, kit.Cell{Text: text})
 		}
 		line.Cells[1].Tone = map[bool]look.Tone{true: look.Good, false: look.Bad}[lines[i].Return >= 0]
+		if open != nil {
+			line.Open = func() { open(i) }
+		}
 		return line
 	}, "")
-	header := kit.Row(8, append([]fyne.CanvasObject{kit.Grow(kit.Note(description + " Returns are after fees and model cost."))}, buttons...)...)
-	sh.Sheet("Scorecard", 940, 580, kit.Column(10, header, kit.Bounded(0, 170, table.Content), kit.Grow(plot)))
+	footer := kit.Row(8, append([]fyne.CanvasObject{kit.Grow()}, buttons...)...)
+	kit.Show(footer, len(buttons) > 0)
+	rows := kit.Bounded(0, 26*float32(1+min(len(lines), 7)), table.Content)
+	return sh.Sheet("Scorecard", 940, 600, kit.Column(10, kit.Note(description+" Returns are after fees and model cost."), rows, kit.Grow(plot), footer))
 }
 
 func showRecording(sh *shell.Shell, number int64) {
@@ -110,7 +120,22 @@ func showRecording(sh *shell.Shell, number int64) {
 			})
 		})
 		log := kit.NewButton(kit.Filled, "Log", func() { showLog(sh, recording, card) })
-		showScorecard(sh, strings.TrimSpace(fmt.Sprintf("Replay %d: %s. %s", number, card.Setup.Describe(), card.Note)), card.Lines, log, again)
+		var sheet *kit.Sheet
+		adopt := kit.NewButton(kit.Primary, "Run it live…", func() {
+			sheet.Close()
+			cycles.Adopt(sh, recording.Cycle, recording.Source)
+		})
+		adopt.Tip = "Opens the cycle exactly as it was replayed, ready to start on its own symbols and account"
+		description := fmt.Sprintf("Replay %d, of %s: %s. %s", number, recording.Cycle, card.Setup.Describe(), card.Note)
+		if len(card.Numbers) > 1 {
+			description = strings.TrimSpace(description) + " Click another replay to choose it."
+		}
+		sheet = showScorecard(sh, strings.TrimSpace(description), card.Lines, func(line int) {
+			if line < len(card.Numbers) && card.Numbers[line] != number {
+				sheet.Close()
+				showRecording(sh, card.Numbers[line])
+			}
+		}, log, again, adopt)
 	})
 }
 
