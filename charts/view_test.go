@@ -12,6 +12,7 @@ import (
 	"wick/internal/analysis/indicator"
 	"wick/internal/market"
 	"wick/internal/market/markettest"
+	_ "wick/internal/seeded"
 )
 
 func TestZoomKeepsThePointUnderThePointerStill(t *testing.T) {

@@ -3,9 +3,7 @@ package charts_test
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -20,13 +18,6 @@ import (
 	"wick/internal/market/feed"
 	"wick/internal/scope"
 )
-
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func now() time.Time { return time.Date(2026, 5, 14, 9, 30, 0, 0, time.UTC) }
 

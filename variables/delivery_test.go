@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/app/apptest"
+	_ "wick/internal/seeded"
 	"wick/variables"
 )
 

@@ -8,14 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/app/apptest"
-	"wick/internal/analysis/analysistest"
 	"wick/variables"
 )
-
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	m.Run()
-}
 
 // shown replaces each marker with <sign name|argument>.
 func shown(text string, parse func(string) []variables.Marker) string {

@@ -1,7 +1,6 @@
 package llm_test
 
 import (
-	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 
 	"wick/agent/llm"
 	"wick/agent/llm/llmtest"
+	_ "wick/internal/seeded"
 )
 
 func TestStreamedReply(t *testing.T) {
@@ -172,9 +172,6 @@ func TestMadeUpIDsDifferBetweenRounds(t *testing.T) {
 }
 
 func TestCallsSurviveAnyInterleaving(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		equal(t, "seeding", nil, seed.Value.Set("1"))
-	}
 	client, server := scripted(t, "custom")
 	rapid.Check(t, func(r *rapid.T) {
 		var want []llm.Call

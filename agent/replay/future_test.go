@@ -21,6 +21,7 @@ import (
 	"wick/internal/market"
 	"wick/internal/research/sources/sourcestest"
 	"wick/internal/scope"
+	_ "wick/internal/seeded"
 	"wick/internal/trading"
 	"wick/tools"
 	"wick/variables"
@@ -105,8 +106,7 @@ func everything(ctx context.Context, session *replay.Session) map[string]string 
 }
 
 func TestNothingAfterTheClockChangesAnythingBeforeIt(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		must(t, flag.Set("rapid.seed", "1"))
+	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
 		must(t, flag.Set("rapid.checks", "6"))
 	}
 	desk := apptest.Open(t)

@@ -20,16 +20,10 @@ import (
 	"wick/internal/analysis/analysistest"
 	"wick/internal/analysis/indicator"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden images; look at them before you commit")
-
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func small() paint.Frame {
 	return paint.Frame{Width: 560, Height: 320, Scale: 1, Palette: paint.Dark, Zone: time.UTC, View: charts.Latest(60)}

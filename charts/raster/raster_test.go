@@ -1,21 +1,14 @@
 package raster
 
 import (
-	"flag"
 	"image"
 	"math"
-	"os"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "wick/internal/seeded"
+)
 
 var black, white = RGB(0x000000), RGB(0xffffff)
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -16,12 +15,8 @@ import (
 	"wick/internal/alerts"
 	"wick/internal/analysis/analysistest"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	os.Exit(m.Run())
-}
 
 // tape shows a watcher hourly bars as a live series would.
 type tape struct {

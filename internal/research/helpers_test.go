@@ -2,7 +2,6 @@ package research_test
 
 import (
 	"context"
-	"flag"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,9 +15,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
 	goleak.VerifyTestMain(m)
 }
 

@@ -13,6 +13,7 @@ import (
 	"wick/internal/market"
 	"wick/internal/research"
 	rt "wick/internal/research/researchtest"
+	_ "wick/internal/seeded"
 )
 
 func TestMarkupBecomesText(t *testing.T) {

@@ -2,7 +2,6 @@ package trading_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"testing"
 	"time"
@@ -11,17 +10,11 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 	"wick/internal/store"
 	"wick/internal/trading/engine"
 	"wick/internal/trading/journal"
 )
-
-// seed makes the property tests repeat, unless a seed was asked for.
-func seed(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		must(t, flag.Set("rapid.seed", "1"))
-	}
-}
 
 const share market.Symbol = "yahoo:SHARE.L"
 
@@ -87,7 +80,6 @@ func randomOrder(t *rapid.T, symbol market.Symbol, last float64) string {
 }
 
 func TestTheLedgerIsExactAndNoExitOutlivesItsPosition(t *testing.T) {
-	seed(t)
 	fills := 0
 	rapid.Check(t, func(t *rapid.T) {
 		db, err := store.Memory(context.Background())

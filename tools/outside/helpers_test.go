@@ -2,7 +2,6 @@ package outside_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -26,7 +25,6 @@ var (
 func TestMain(m *testing.M) {
 	switch os.Getenv("PLAY") {
 	case "":
-		_ = flag.Set("rapid.seed", "1") // the command line can still choose another
 		m.Run()
 	case "server":
 		fmt.Println("Server running on stdio") // as many do

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "wick/internal/seeded"
 )
 
 func TestASecretIsMaskedAsProgramsWriteItAndFiguresAreNot(t *testing.T) {

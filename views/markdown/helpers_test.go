@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"flag"
 	"fmt"
 	"image/color"
 	"os"
@@ -18,10 +17,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// Repeatable by default; the flags, parsed later, can still ask for other cases.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
 	test.NewApp().Settings().SetTheme(dark)
 	os.Exit(m.Run())
 }

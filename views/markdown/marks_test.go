@@ -10,6 +10,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 	"pgregory.net/rapid"
+
+	_ "wick/internal/seeded"
 )
 
 func markOf(text, part string, style MarkStyle) Mark {

@@ -4,7 +4,6 @@ package analysistest
 import (
 	"bytes"
 	"encoding/csv"
-	"flag"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -98,11 +97,4 @@ func Reference(t testing.TB, path ...string) (market.Bars, map[string][]float64)
 		bars.Time = append(bars.Time, int64(columns["time"][i])*1000)
 	}
 	return bars, columns
-}
-
-// SeedProperties makes property tests repeatable. Call it from TestMain; -rapid.seed still overrides it.
-func SeedProperties() {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
 }

@@ -12,12 +12,8 @@ import (
 
 	"wick/internal/analysis/analysistest"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	m.Run()
-}
 
 type finder func(*market.Series) []Finding
 

@@ -9,6 +9,7 @@ import (
 
 	"wick/internal/analysis/analysistest"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
 
 func TestProfileSpreadsVolumeOverEachBarsRange(t *testing.T) {

@@ -14,11 +14,6 @@ import (
 	"wick/internal/market"
 )
 
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	m.Run()
-}
-
 // defaults returns every indicator that has outputs, anchored where needed at the first made-up bar.
 func defaults(t testing.TB) []Spec {
 	var specs []Spec

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,12 +15,8 @@ import (
 	"wick/internal/analysis/indicator"
 	"wick/internal/analysis/rule"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	os.Exit(m.Run())
-}
 
 func compile(t rapid.TB, text string) *rule.Rule {
 	t.Helper()

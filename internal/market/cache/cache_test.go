@@ -3,7 +3,6 @@ package cache
 import (
 	"bytes"
 	"database/sql"
-	"flag"
 	"fmt"
 	"log/slog"
 	"math"
@@ -19,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
 
 const key = "venue:COIN 1m"
@@ -86,9 +86,6 @@ func TestAnInstrumentComesBackWhole(t *testing.T) {
 }
 
 func TestOverlappingRunsJoinAndOthersDoNot(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
 	c, all, round := open(t, filepath.Join(t.TempDir(), "cache.db"), 0), minutes(0, 20_001), 0
 	// Round numbers make runs meet each other, and the edges of blocks, often.
 	point := rapid.Custom(func(t *rapid.T) int {

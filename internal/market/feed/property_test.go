@@ -1,7 +1,6 @@
 package feed_test
 
 import (
-	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -10,6 +9,7 @@ import (
 
 	"wick/internal/market"
 	"wick/internal/market/feed"
+	_ "wick/internal/seeded"
 )
 
 // announcer is a consumer that prints each bar once it is closed.
@@ -30,9 +30,6 @@ func (a *announcer) look(t *rapid.T, series market.Series) {
 }
 
 func TestAnyStreamEndsEqualToTheVenueWithEachCloseAnnouncedOnce(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		rapid.SyncTest(t, func(t *rapid.T) {
 			v := newFake(market.Instrument{}, 46)

@@ -2,7 +2,6 @@ package pricefile
 
 import (
 	"errors"
-	"flag"
 	"math"
 	"os"
 	"slices"
@@ -15,13 +14,10 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
 
 func TestMain(m *testing.M) {
-	// A seed on the command line still wins, since it is parsed later.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
 	// The fuzzer leaves its signal handler running.
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/signal.NotifyContext.func1"))
 }

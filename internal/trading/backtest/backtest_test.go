@@ -18,14 +18,10 @@ import (
 
 	"wick/internal/analysis/analysistest"
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 	"wick/internal/shareddata"
 	"wick/internal/trading/backtest"
 )
-
-func TestMain(m *testing.M) {
-	analysistest.SeedProperties()
-	os.Exit(m.Run())
-}
 
 var smaCross = backtest.Args{Entry: "crossover(sma(10), sma(20))", Exit: "crossunder(sma(10), sma(20))"}
 

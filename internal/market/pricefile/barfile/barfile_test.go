@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wick/internal/market"
+	_ "wick/internal/seeded"
 )
 
 // version1 is a file as the first release wrote it. Never change it: traders have such files.

@@ -1,8 +1,6 @@
 package cell
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,15 +8,9 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	// A seed on the command line still wins, since it is parsed later.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "wick/internal/seeded"
+)
 
 func TestSplit(t *testing.T) {
 	for _, c := range []struct {

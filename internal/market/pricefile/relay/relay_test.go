@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "wick/internal/seeded"
 )
 
 func TestBlocksFinishInOrderAndNoWorkOutlivesAnError(t *testing.T) {
