@@ -6,8 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"wick/agent/cycle"
 	"wick/app"
 	"wick/internal/trading"
+	"wick/views/cycles"
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
@@ -36,7 +38,7 @@ func (w *Window) newApprovalBar() fyne.CanvasObject {
 	return bar
 }
 
-// reviewWaiting hands the keyboard to whatever waits for the trader: an order, a tool in the chat, or another program's call.
+// reviewWaiting hands the keyboard to whatever waits for the trader: an order, a tool in the chat, another program's call, or a rebalance.
 func (w *Window) reviewWaiting() {
 	cards, calls := w.Account().Cards, w.Approvals()
 	switch i := slices.IndexFunc(cards, func(card trading.Card) bool { return card.State == trading.Pending }); {
@@ -46,6 +48,8 @@ func (w *Window) reviewWaiting() {
 		w.inChat(w.Chat.FocusQuestion)()
 	case len(calls) > 0:
 		w.review(calls[0])
+	case slices.ContainsFunc(w.Cycles.Snapshot().Cycles, cycle.Status.Waits):
+		cycles.ReviewWaiting(w.Shell)
 	default:
 		w.Say("Nothing waits for approval")
 		w.Sync()

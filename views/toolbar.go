@@ -114,7 +114,7 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 		if scene := w.Scene(workspace.Active); scene != nil && scene.Chart.Symbol == chart.Symbol {
 			venue = scene.Series.Instrument.Source
 		}
-		if kit.Any(name.Set(shorten(chart.Symbol.Name(), 15)), source.Set(venue)) {
+		if kit.Any(name.Set(shorten(chart.Symbol.Name(), 12)), source.Set(venue)) {
 			symbol.Relayout()
 		}
 		for i, interval := range quickIntervals {

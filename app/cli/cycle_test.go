@@ -41,7 +41,7 @@ func TestCycleListAndOnce(t *testing.T) {
 	writeCycle(t, folder, "broken", "\nagent = Trader")
 	writeCycle(t, folder, "secret", "secrets = [\"NEWS_API_KEY\"]\n"+nightCycle)
 	out, _ := succeeds(t, "cycle", "list")
-	contains(t, out, "each 1s close", "America/New_York", "broken.toml: line 2", "$0.0000 of $0.25")
+	contains(t, out, "each 1s close", "09:00 New York, trading days", "broken.toml: line 2", "$0.0000 of $0.25")
 	var report strings.Builder
 	execute(t.Context(), "", &report, io.Discard, "doctor")
 	contains(t, report.String(), "broken.toml: line 2", "it needs NEWS_API_KEY", "wakes on each 1s close")

@@ -9,13 +9,14 @@ import (
 
 	"wick/agent"
 	"wick/agent/cycle"
+	"wick/internal/market"
 	"wick/views/shell"
 )
 
-// TurnReceipt opens the receipt of a turn of any saved chat, or of the cycle's run that stands in for one.
-func TurnReceipt(sh *shell.Shell, chatID string, position int) {
+// TurnReceipt opens the receipt of a turn of any saved chat, or of the cycle's run that stands in for one. Symbol is the one that it traded.
+func TurnReceipt(sh *shell.Shell, chatID string, position int, symbol market.Symbol) {
 	if run, isRun := cycle.RunOf(chatID); isRun {
-		OpenRun(sh, run)
+		openRun(sh, run, symbol)
 		return
 	}
 	shell.Go(sh, "Opening the receipt…", func(ctx context.Context) (*agent.Chat, error) { return sh.Session.Load(ctx, chatID) }, func(chat *agent.Chat, err error) {

@@ -1,6 +1,7 @@
 package dialogs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,12 +12,16 @@ import (
 
 	"wick/agent"
 	"wick/agent/cycle"
+	"wick/internal/market"
 	"wick/views/kit"
 	"wick/views/shell"
 )
 
 // OpenRun opens the receipt of a cycle's run.
-func OpenRun(sh *shell.Shell, run int64) {
+func OpenRun(sh *shell.Shell, run int64) { openRun(sh, run, "") }
+
+// openRun offers the chart of a symbol, or with "" of the one that the run woke on.
+func openRun(sh *shell.Shell, run int64, symbol market.Symbol) {
 	shell.Go(sh, "Opening the receipt…", func(context.Context) (*cycle.Receipt, error) { return sh.Cycles.Journal.Receipt(run) }, func(receipt *cycle.Receipt, err error) {
 		if sh.Fail(err); err != nil {
 			return
@@ -24,7 +29,7 @@ func OpenRun(sh *shell.Shell, run int64) {
 		var buttons []fyne.CanvasObject
 		if receipt.Symbol != "" {
 			buttons = append(buttons, kit.NewButton(kit.Filled, "Chart as it was", sh.Action("replay", shell.Args{
-				"symbol": receipt.Symbol, "interval": receipt.Interval, "from": receipt.At.Format(time.RFC3339),
+				"symbol": cmp.Or(symbol, receipt.Symbol), "interval": receipt.Interval, "from": receipt.At.Format(time.RFC3339),
 			})))
 		}
 		RunReceipt(sh, receipt, buttons...)

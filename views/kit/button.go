@@ -127,6 +127,7 @@ func (p *Pressable) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
+	spacePressed = event.Name == fyne.KeySpace
 	switch event.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
 		if p.OnTap == nil {

@@ -57,6 +57,7 @@ func (r entryRenderer) Objects() []fyne.CanvasObject {
 
 // TypedKey implements fyne.Focusable.
 func (e *Entry) TypedKey(event *fyne.KeyEvent) {
+	spacePressed = false
 	name := event.Name
 	if name == fyne.KeyEnter {
 		name = fyne.KeyReturn
@@ -67,6 +68,17 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 		Escape(fyne.CurrentApp().Driver().CanvasForObject(e))
 	default:
 		e.Entry.TypedKey(event)
+	}
+}
+
+// spacePressed means that the last key was a Space that pressed a button. It is touched only on the UI thread.
+var spacePressed bool
+
+// TypedRune implements fyne.Focusable. A key's letter comes after the key, and so would land in a field that the button had opened.
+func (e *Entry) TypedRune(letter rune) {
+	stray := spacePressed && letter == ' '
+	if spacePressed = false; !stray {
+		e.Entry.TypedRune(letter)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"wick/internal/command"
+	"wick/internal/market"
 	"wick/internal/trading"
 	"wick/internal/trading/engine"
 	"wick/views/dialogs"
@@ -137,6 +138,11 @@ func Receipt(sh *shell.Shell, account string, number int64) {
 		}
 		if receipt.Closed.IsPositive() {
 			lines = append(lines, fmt.Sprintf("It closed %s for %s USD, after the fees of both sides.", receipt.Closed, Profit(receipt.Profit).Text))
+			net := receipt.Price.Mul(receipt.Rate).Sub(receipt.Fee.Div(receipt.Quantity)).Mul(receipt.Closed)
+			if cost := net.Sub(receipt.Profit); receipt.Side == engine.Sell && cost.IsPositive() {
+				share := market.AppendPercent(nil, receipt.Profit.Shift(2).Div(cost).InexactFloat64())
+				lines = append(lines, fmt.Sprintf("That is %s on the %s USD that it cost, fee included.", share, Dollars(cost)))
+			}
 		}
 		if order := receipt.Placed; order != nil {
 			lines = append(lines, "", "Order: "+order.Describe()+", placed "+order.Placed.In(zone).Format(layout)+".")
@@ -151,7 +157,7 @@ func Receipt(sh *shell.Shell, account string, number int64) {
 		var sheet *kit.Sheet
 		buttons := []fyne.CanvasObject{kit.NewButton(kit.Filled, "Note…", func() { sheet.Close(); Note(sh, account, receipt.Trade) })}
 		if origin := receipt.Origin; origin.Chat != "" {
-			buttons = append(buttons, kit.NewButton(kit.Filled, "What the model had", func() { dialogs.TurnReceipt(sh, origin.Chat, origin.Turn) }))
+			buttons = append(buttons, kit.NewButton(kit.Filled, "What the model had", func() { dialogs.TurnReceipt(sh, origin.Chat, origin.Turn, receipt.Symbol) }))
 		}
 		sheet = dialogs.Notes(sh, fmt.Sprintf("Trade %d · %s", number, Filled(receipt.Trade)), strings.Join(lines, "\n"), buttons...)
 	})

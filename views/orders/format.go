@@ -8,6 +8,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"wick/charts"
+	"wick/agent/cycle"
 	"wick/internal/market"
 	"wick/internal/trading"
 	"wick/internal/trading/engine"
@@ -57,6 +58,9 @@ func ShortSize(quantity decimal.Decimal) string {
 func Who(origin engine.Origin) string {
 	if origin.Agent == "" && !origin.Outside {
 		return "you"
+	}
+	if run, isRun := cycle.RunOf(origin.Chat); isRun {
+		return fmt.Sprintf("%s, cycle run %d", origin.Who(), run)
 	}
 	return origin.Who()
 }
