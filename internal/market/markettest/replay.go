@@ -22,9 +22,8 @@ type Replay struct {
 // Serve starts the replay and points the provider of a service, such as "BINANCE", at it.
 func (r Replay) Serve(t testing.TB, service string) *Server {
 	s := &Server{}
-	s.Start(t, time.Now, r)
-	t.Setenv("WICK_"+service+"_URL", s.URL)
-	t.Setenv("WICK_"+service+"_WS_URL", s.WSURL)
+	s.Start(t, service, time.Now, r)
+	s.Setenv(t)
 	return s
 }
 

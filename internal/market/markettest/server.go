@@ -38,6 +38,7 @@ type Server struct {
 	Now func() time.Time
 
 	t        testing.TB
+	service  string
 	protocol Protocol
 	listings map[string]*listing
 
@@ -49,9 +50,10 @@ type Server struct {
 	muted       bool
 }
 
-// Start serves a protocol until the test ends. The protocol may already hold the server, so nothing needs setting once requests can come.
-func (s *Server) Start(t testing.TB, now func() time.Time, protocol Protocol, listings ...Listing) {
-	s.Now, s.t, s.protocol, s.listings = now, t, protocol, map[string]*listing{}
+// Start serves the protocol of a service, such as "BINANCE", until the test ends.
+// The protocol may already hold the server, so nothing needs setting once requests can come.
+func (s *Server) Start(t testing.TB, service string, now func() time.Time, protocol Protocol, listings ...Listing) {
+	s.Now, s.t, s.service, s.protocol, s.listings = now, t, service, protocol, map[string]*listing{}
 	for _, l := range listings {
 		s.listings[l.Name] = &listing{Listing: l, born: now().UnixMilli(), bars: map[market.Interval][]market.Bar{}}
 	}
@@ -61,6 +63,12 @@ func (s *Server) Start(t testing.TB, now func() time.Time, protocol Protocol, li
 		server.Close()
 		s.DropConnections()
 	})
+}
+
+// Setenv points the providers that the test makes from now on at the server.
+func (s *Server) Setenv(t testing.TB) {
+	t.Setenv("WICK_"+s.service+"_URL", s.URL)
+	t.Setenv("WICK_"+s.service+"_WS_URL", s.WSURL)
 }
 
 // Fail answers every request and new stream with an HTTP status. Zero ends the fault.

@@ -39,14 +39,8 @@ type object = map[string]any
 // NewAt starts a server on a clock, until the test ends.
 func NewAt(t testing.TB, now func() time.Time) *Server {
 	s := &Server{Server: &markettest.Server{}}
-	s.Start(t, now, protocol{s}, markettest.Stock("AAPL", ""), markettest.Stock("MSFT", ""))
+	s.Start(t, "ALPACA", now, protocol{s}, markettest.Stock("AAPL", ""), markettest.Stock("MSFT", ""))
 	return s
-}
-
-// Setenv points the providers that the test makes from now on at the server.
-func (s *Server) Setenv(t testing.TB) {
-	t.Setenv("WICK_ALPACA_URL", s.URL)
-	t.Setenv("WICK_ALPACA_WS_URL", s.WSURL)
 }
 
 // Secret gives a provider the key that the server accepts.

@@ -29,18 +29,12 @@ func New(t testing.TB) *Server { return NewAt(t, time.Now) }
 // NewAt starts a server on any clock, with any further symbols, which must end in USDT.
 func NewAt(t testing.TB, now func() time.Time, more ...markettest.Listing) *Server {
 	s := &Server{Server: &markettest.Server{}}
-	s.Start(t, now, protocol{s}, append(more,
+	s.Start(t, "BINANCE", now, protocol{s}, append(more,
 		markettest.Listing{Name: "BTCUSDT", Walk: demo.Walk{Seed: 11, Price: 64000, Digits: 2, Volatility: 0.022, Volume: 300_000}},
 		markettest.Listing{Name: "ETHUSDT", Walk: demo.Walk{Seed: 12, Price: 3100, Digits: 2, Volatility: 0.03, Volume: 900_000}},
 		markettest.Listing{Name: "PEPEUSDT", Walk: demo.Walk{Seed: 13, Price: 0.00000812, Digits: 8, Volatility: 0.03, Volume: 4e12}},
 	)...)
 	return s
-}
-
-// Setenv points the providers that the test makes from now on at the server.
-func (s *Server) Setenv(t testing.TB) {
-	t.Setenv("WICK_BINANCE_URL", s.URL)
-	t.Setenv("WICK_BINANCE_WS_URL", s.WSURL)
 }
 
 type protocol struct{ *Server }

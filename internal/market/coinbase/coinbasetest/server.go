@@ -27,18 +27,12 @@ var granularities = map[string]market.Interval{
 // NewAt starts a server on a clock, until the test ends.
 func NewAt(t testing.TB, now func() time.Time) *Server {
 	s := &Server{Server: &markettest.Server{}}
-	s.Start(t, now, protocol{s},
+	s.Start(t, "COINBASE", now, protocol{s},
 		markettest.Listing{Name: "BTC-USD", Walk: demo.Walk{Seed: 21, Price: 64000, Digits: 2, Volatility: 0.022, Volume: 90_000}},
 		markettest.Listing{Name: "ETH-USD", Walk: demo.Walk{Seed: 22, Price: 3100, Digits: 2, Volatility: 0.03, Volume: 300_000}},
 		markettest.Listing{Name: "SHIB-USD", Walk: demo.Walk{Seed: 23, Price: 0.00000812, Digits: 8, Volatility: 0.03, Volume: 4e11}},
 	)
 	return s
-}
-
-// Setenv points the providers that the test makes from now on at the server.
-func (s *Server) Setenv(t testing.TB) {
-	t.Setenv("WICK_COINBASE_URL", s.URL)
-	t.Setenv("WICK_COINBASE_WS_URL", s.WSURL)
 }
 
 type protocol struct{ *Server }

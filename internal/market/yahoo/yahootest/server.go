@@ -32,19 +32,13 @@ func NewAt(t testing.TB, now func() time.Time, more ...markettest.Listing) *Serv
 		t.Fatal(err)
 	}
 	s := &Server{Server: &markettest.Server{}}
-	s.Start(t, now, protocol{s}, append(more, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
+	s.Start(t, "YAHOO", now, protocol{s}, append(more, markettest.Stock("AAPL", "Apple Inc."), markettest.Stock("MSFT", "Microsoft Corporation"),
 		markettest.Listing{
 			Name:       "EURUSD=X",
 			Instrument: market.Instrument{Title: "EUR/USD", Market: market.Forex, Zone: london, Hours: market.Hours{Calendar: market.ForexWeek}},
 			Walk:       demo.Walk{Seed: 31, Price: 1.1, Digits: 4, Volatility: 0.004},
 		})...)
 	return s
-}
-
-// Setenv points the providers that the test makes from now on at the server.
-func (s *Server) Setenv(t testing.TB) {
-	t.Setenv("WICK_YAHOO_URL", s.URL)
-	t.Setenv("WICK_YAHOO_WS_URL", s.WSURL)
 }
 
 type protocol struct{ *Server }
