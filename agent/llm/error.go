@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"wick/internal/transport"
 )
 
 // Error is a failed request. Its text is one line for the user that names the
@@ -109,30 +111,18 @@ func (c *Client) sign(failure *Error) *Error {
 	return failure
 }
 
-const (
-	hidden          = "[hidden]"
-	maxMessageRunes = 300
-	// Anything shorter is a placeholder, and hiding it would shred the message.
-	minSecretLength = 4
-)
+const maxMessageRunes = 300
 
 // Servers echo keys whole or half masked, and name the account.
 var sensitive = regexp.MustCompile(`\bsk-[\w*.-]{5,}[\w*]|\buser_[A-Za-z0-9]{16,}|\\?"?user_id\\?"?\s*[:=]\s*\\?"?[\w-]+\\?"?`)
 
 // scrub turns a server's text into one short line without secrets.
 func (c *Client) scrub(text string) string {
-	text = sensitive.ReplaceAllString(hide(text, c.key), hidden)
+	text = sensitive.ReplaceAllString(transport.Hide(text, c.key), transport.Hidden)
 	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' })
 	line := []rune(strings.Join(words, " "))
 	if len(line) > maxMessageRunes {
 		return string(line[:maxMessageRunes]) + "…"
 	}
 	return string(line)
-}
-
-func hide(text, secret string) string {
-	if len(secret) < minSecretLength {
-		return text
-	}
-	return strings.ReplaceAll(text, secret, hidden)
 }

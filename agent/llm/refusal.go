@@ -70,7 +70,7 @@ func parseError(status int, content []byte) *Error {
 		Status:  status,
 		Code:    string(body.Code),
 		Type:    string(cmp.Or(body.Metadata.ErrorType, body.Type)),
-		Message: hide(message, string(body.UserID)),
+		Message: transport.Hide(message, string(body.UserID)),
 	}
 	failure.problem = classify(failure)
 	failure.setRetryAfter(http.Header{"Retry-After": {string(body.Availability.RetryAfter)}})

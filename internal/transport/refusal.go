@@ -72,12 +72,15 @@ func tooLarge(service, what string, limit int64) error {
 	return fmt.Errorf("%s sent a %s larger than the limit of %d KB, so it was dropped", service, what, limit>>10)
 }
 
-func refused(service string, response *http.Response) *StatusError {
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
+// refused reads a refusal, and hides any key of the request's that it quotes.
+func refused(service string, sent http.Header, response *http.Response) *StatusError {
+	raw, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes))
 	wait, _ := RetryAfter(response.Header)
+	keys := keysIn(sent)
+	body := []byte(Hide(string(raw), keys...))
 	return &StatusError{
 		Service: service, Status: response.StatusCode,
-		Detail: explain(body), Body: body, RetryAfter: wait,
+		Detail: explain(body, keys), Body: body, RetryAfter: wait,
 	}
 }
 
@@ -102,13 +105,13 @@ func RetryAfter(header http.Header) (wait time.Duration, stated bool) {
 	return min(max(0, until.Sub(now)), longestBan), true
 }
 
-func explain(body []byte) string {
+func explain(body []byte, keys []string) string {
 	var value any
 	switch {
 	case isPage(body):
 		return describePage(body)
 	case json.Unmarshal(body, &value) == nil:
-		return oneLine(findMessage(value))
+		return oneLine(Hide(findMessage(value), keys...)) // JSON may have escaped one
 	}
 	return oneLine(string(body))
 }

@@ -155,7 +155,7 @@ func (s *Service) send(ctx context.Context, request Request) (Reply, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode/100 != 2 {
-		return Reply{}, s.hold(refused(s.config.Name, response))
+		return Reply{}, s.hold(refused(s.config.Name, req.Header, response))
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, s.config.MaxBytes+1))
 	if err != nil {

@@ -73,6 +73,18 @@ func TestFailuresNameTheServiceAndTheCause(t *testing.T) {
 	}
 }
 
+func TestAKeyThatARefusalQuotesIsHidden(t *testing.T) {
+	for _, body := range []string{
+		"bad key ab/cd-12", `{"msg":"bad key ab\/cd-12"}`, "<title>bad key ab/cd-12</title>", strings.Repeat("x", maxDetailRunes-14) + " bad key ab/cd-12",
+	} {
+		service, _ := scripted(Config{}, answer(400, body))
+		_, err := service.Do(t.Context(), Request{Header: http.Header{"X-MBX-APIKEY": {"ab/cd-12"}}})
+		if err == nil || !strings.Contains(err.Error(), "bad key [hid") || strings.Contains(err.Error(), "ab/c") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestAShortRetryAfterIsSatOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		service, sent := scripted(Config{}, answer(429, "", "Retry-After", "3"), answer(200, "7"))

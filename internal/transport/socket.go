@@ -51,7 +51,7 @@ func (n *Network) dialSocket(ctx context.Context, service, address string, heade
 	if err != nil {
 		s.Close()
 		if response != nil {
-			return nil, refused(service, response)
+			return nil, refused(service, header, response)
 		}
 		return nil, Unreachable(service, err)
 	}

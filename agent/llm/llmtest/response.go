@@ -99,6 +99,16 @@ func (r Response) WithReasoning(text string) Response {
 	return r
 }
 
+// Paced makes a streamed response pause before each of its events, as a model does that is still writing.
+func (r Response) Paced(pause time.Duration) Response {
+	rest := r.write
+	r.write = func(t *turn) {
+		t.pause = pause
+		rest(t)
+	}
+	return r
+}
+
 func stream(text string, calls []Call, end func(*turn)) Response {
 	return Response{write: func(t *turn) {
 		t.line(": OPENROUTER PROCESSING")

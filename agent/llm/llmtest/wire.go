@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 type object = map[string]any
@@ -18,6 +19,7 @@ type turn struct {
 	w              http.ResponseWriter
 	request        Request
 	number         int
+	pause          time.Duration
 	gone, stopping <-chan struct{}
 }
 
@@ -56,6 +58,7 @@ func (t *turn) delta(delta object) {
 }
 
 func (t *turn) event(chunk object) {
+	time.Sleep(t.pause)
 	chunk["model"] = t.request.Model
 	t.line("data: " + encode(chunk))
 }

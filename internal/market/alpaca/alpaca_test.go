@@ -50,6 +50,17 @@ func TestAMissingOrWrongKeySaysWhatToDo(t *testing.T) {
 	}
 }
 
+func TestAStreamThatEchoesTheKeyDoesNotGiveItAway(t *testing.T) {
+	frame := `[{"T":"error","code":400,"msg":"cannot use ` + alpacatest.KeyID + ":" + alpacatest.SecretKey + `"}]`
+	stream, err := serve(t, markettest.Replay{Frames: []byte(frame)}).Connect(t.Context(), nil)
+	for err == nil {
+		_, err = stream.Read(nil)
+	}
+	if err == nil || !strings.Contains(err.Error(), "cannot use [hidden]:[hidden]") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheKeyDoesNotFollowAStreamToAnotherHost(t *testing.T) {
 	server := alpacatest.NewAt(t, time.Now)
 	t.Setenv("WICK_ALPACA_URL", "")

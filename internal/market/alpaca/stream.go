@@ -41,6 +41,8 @@ func streamURL() string {
 type stream struct {
 	socket       *transport.Socket
 	trades, bars feed.Subscriptions
+	// keys are hidden if an error quotes them.
+	keys []string
 
 	mu     sync.Mutex
 	traded []string
@@ -71,7 +73,7 @@ func (p *Provider) Connect(ctx context.Context, topics []feed.Topic) (feed.Strea
 	if err != nil {
 		return nil, err
 	}
-	s := &stream{}
+	s := &stream{keys: []string{id, secret}}
 	if s.socket, err = p.network.Dial(ctx, title, p.streamURL, nil); err != nil {
 		return nil, err
 	}
@@ -126,7 +128,7 @@ func (s *stream) receive() (messages []message, _ error) {
 	}
 	for _, m := range messages {
 		if m.Type == "error" {
-			return nil, fmt.Errorf("%s refused the stream (%d, %.200q)%s", title, m.Code, m.Text, streamAdvice[m.Code])
+			return nil, fmt.Errorf("%s refused the stream (%d, %.200q)%s", title, m.Code, transport.Hide(m.Text, s.keys...), streamAdvice[m.Code])
 		}
 	}
 	return messages, nil
