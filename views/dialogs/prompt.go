@@ -18,6 +18,9 @@ import (
 // Form is a sheet with rows, a line for an error, and buttons.
 type Form struct {
 	*kit.Sheet
+	// Explains, which may be nil, reports whether the form already shows an error in a place of its own.
+	Explains func(error) bool
+
 	shell   *shell.Shell
 	problem *kit.Text
 	sending *shell.Task
@@ -63,6 +66,9 @@ func (f *Form) Finish(err error) {
 	if err == nil {
 		f.Close()
 		return
+	}
+	if f.Explains != nil && f.Explains(err) {
+		err = errors.New("nothing was done, for the reason above")
 	}
 	f.problem.Set(kit.Sentence(err.Error()))
 	f.problem.Show()

@@ -101,6 +101,7 @@ func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title
 		kit.Card(look.Sunken, look.Border, kit.AtLeast(0, 94, kit.Pad(11, 9, kit.Column(3, t.title, t.detail)))),
 	}
 	t.Form = dialogs.ShowForm(sh, title, verb, rows, entries, func(*dialogs.Form) { t.submit(call) })
+	t.Explains = func(err error) bool { return kit.Sentence(err.Error()) == t.title.String() }
 	t.OnClosed = func() { t.working.Stop() }
 	t.changed()
 }

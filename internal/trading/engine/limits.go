@@ -83,7 +83,7 @@ func (b *Book) checkLimits(plan Plan, c Conditions) ([]Check, error) {
 		list.add("Halt", false, "the trader must resume them first", "agents are halted")
 	}
 	if c.Stale != nil {
-		list.add(staleData, false, "try again when prices are live", "%v", c.Stale)
+		list.add(staleData, false, "orders go through again once prices are live", "%v", c.Stale)
 	} else if limits.PriceAge > 0 {
 		list.add(staleData, true, "", "the price was %s old", market.Age(c.Now.Sub(o.Receipt.PriceAt)))
 	}
