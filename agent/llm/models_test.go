@@ -37,8 +37,8 @@ func TestCheck(t *testing.T) {
 		{"openrouter", server.URL, "OpenRouter accepts the key: $1.25 used, $8.75 left of its limit"},
 		{"openrouter", answering(t, `{"data":{"label":"sk-or-1","usage":0,"limit_remaining":null,"is_free_tier":true}}`),
 			"OpenRouter accepts the key: $0.00 used; the account is on the free tier, so paid models may need credit"},
-		{"openai", server.URL, "OpenAI answers and lists 1 model"},
-		{"ollama", server.URL, "Ollama answers and lists 1 model; if long chats lose their thread, start Ollama with OLLAMA_CONTEXT_LENGTH=32768"},
+		{"openai", server.URL, "OpenAI answers and lists 2 models"},
+		{"ollama", server.URL, "Ollama answers and lists 2 models; if long chats lose their thread, start Ollama with OLLAMA_CONTEXT_LENGTH=32768"},
 		{"ollama", answering(t, `{"data":null}`), "Ollama answers and lists 0 models; download or load one first"},
 	} {
 		summary, err := connect(t, c.id, c.url).Check(t.Context())

@@ -13,8 +13,11 @@ import (
 	"testing"
 )
 
-// Model is the one model that GET /models lists. Chat requests may name any.
-const Model = "test/model"
+// GET /models lists Model, which sees pictures, and TextModel, which does not. Chat requests may name any.
+const (
+	Model     = "test/model"
+	TextModel = "test/text-only"
+)
 
 // Server answers each chat request with the next scripted response. A request
 // with none left fails the test. Its methods are safe for concurrent use.
@@ -73,7 +76,8 @@ func New(t testing.TB) *Server {
 	routes.HandleFunc("GET /api/v1/key", s.lookup(`{"data":{"label":"test","usage":1.25,"limit":10,"limit_remaining":8.75,"is_free_tier":false}}`))
 	routes.HandleFunc("GET /api/v1/models", s.lookup(`{"data":[{"id":"`+Model+`","name":"Test model","context_length":128000,
 		"pricing":{"prompt":"0.00000025","completion":"0.000001"},"supported_parameters":["tools"],
-		"architecture":{"input_modalities":["text","image"]}}]}`))
+		"architecture":{"input_modalities":["text","image"]}},
+		{"id":"`+TextModel+`","architecture":{"input_modalities":["text"]}}]}`))
 	server := httptest.NewServer(routes)
 	s.URL = server.URL + "/api/v1"
 	t.Cleanup(func() {
