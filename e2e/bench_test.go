@@ -3,7 +3,7 @@
 package e2e
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -45,6 +45,30 @@ func (s *screen) tool(name, arguments string) {
 	if output, err := s.command("tool", name, arguments).CombinedOutput(); err != nil {
 		s.Fatalf("%v: %s", err, output)
 	}
+}
+
+// chartWalk puts a file of so many bars on the chart, with three averages and an RSI.
+func (s *screen) chartWalk(count int) {
+	var text bytes.Buffer
+	for i := range count {
+		price := 100 + 20*math.Sin(float64(i)/5e4) + math.Sin(float64(i)/30)
+		fmt.Fprintf(&text, "%d,%.2f,%.2f,%.2f,%.2f,%d\n", 1_600_000_020+60*i, price, price+0.3, price-0.2, price+0.1, 100+i%77)
+	}
+	path := filepath.Join(s.TempDir(), "walk.csv")
+	if err := os.WriteFile(path, text.Bytes(), 0o600); err != nil {
+		s.Fatal(err)
+	}
+	if output, err := s.command("ask", "/add_indicator rsi", "--chart", path).CombinedOutput(); err != nil {
+		s.Fatalf("%v: %s", err, output)
+	}
+	for _, spec := range []string{"ema(20)", "ema(50)", "ema(200)"} {
+		s.tool("draw_indicator", `{"indicator":"`+spec+`"}`)
+	}
+}
+
+// zoomOut turns the wheel until a million bars are in sight.
+func (s *screen) zoomOut() {
+	s.xdotool("sleep", 1, "mousemove", 815, 300, "click", "--repeat", 70, "--delay", 30, 5, "sleep", 3)
 }
 
 // BenchmarkFirstFrame runs from the start of the process until the window shows candles.
@@ -91,28 +115,10 @@ func BenchmarkMemory(b *testing.B) {
 	for _, count := range []int{10_000, 1_000_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			s := newScreen(b, 1280, 720)
-			path := filepath.Join(b.TempDir(), "walk.csv")
-			file, err := os.Create(path)
-			if err != nil {
-				b.Fatal(err)
-			}
-			out := bufio.NewWriter(file)
-			for i := range count {
-				price := 100 + 20*math.Sin(float64(i)/5e4) + math.Sin(float64(i)/30)
-				_, _ = fmt.Fprintf(out, "%d,%.2f,%.2f,%.2f,%.2f,%d\n", 1_600_000_020+60*i, price, price+0.3, price-0.2, price+0.1, 100+i%77) // Flush reports a failure
-			}
-			if err := out.Flush(); err != nil || file.Close() != nil {
-				b.Fatal(err)
-			}
-			if output, err := s.command("ask", "/add_indicator rsi", "--chart", path).CombinedOutput(); err != nil {
-				b.Fatalf("%v: %s", err, output)
-			}
-			for _, spec := range []string{"ema(20)", "ema(50)", "ema(200)"} {
-				s.tool("draw_indicator", `{"indicator":"`+spec+`"}`)
-			}
+			s.chartWalk(count)
 			process := s.open()
 			for b.Loop() {
-				s.xdotool("sleep", 1, "mousemove", 815, 300, "click", "--repeat", 70, "--delay", 30, 5, "sleep", 3)
+				s.zoomOut()
 				b.ReportMetric(s.residentMB(process), "MB")
 			}
 		})

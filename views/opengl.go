@@ -40,7 +40,9 @@ func openWindow(fyneApp fyne.App, title string) (window fyne.Window, err error) 
 			panic(cause)
 		}
 	}()
-	return fyneApp.NewWindow(title), nil
+	window = fyneApp.NewWindow(title)
+	askForFlatWindows()
+	return window, nil
 }
 
 // showAndRun is the toolkit's ShowAndRun, which without OpenGL would run for ever and show nothing.

@@ -1,0 +1,6 @@
+//go:build ci
+
+package views
+
+// The software driver has no frame buffer to choose.
+func askForFlatWindows() {}
