@@ -7,8 +7,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"wick/charts"
 	"wick/agent/cycle"
+	"wick/charts"
 	"wick/internal/market"
 	"wick/internal/trading"
 	"wick/internal/trading/engine"
