@@ -22,6 +22,8 @@ type Proposal struct {
 	// Reason is the main model's, and Review the cheap one's.
 	Reason string `json:"reason"`
 	Review string `json:"review"`
+	// Objection is why the cheap model turned the first weights down, or "".
+	Objection string `json:"objection,omitempty"`
 	// Legs has the sales first.
 	Legs []Leg `json:"legs"`
 	// Approval says how the trader agreed, or is "" while it waits for that.
@@ -77,7 +79,7 @@ func (s *Service) Approve(ctx context.Context, name string, run int64) error {
 		return err
 	}
 	approved, first := *proposal, false
-	approved.Approval = "the approval of its rebalance"
+	approved.Approval = "the trader, with the rest of its rebalance"
 	err = s.change(name, func(m *member) {
 		if first = m.Proposal == proposal; first {
 			m.Proposal = &approved

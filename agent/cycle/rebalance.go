@@ -26,6 +26,7 @@ func (r *run) rebalance(ctx context.Context) (string, error) {
 	r.job.Tools = append(slices.Clip(r.job.Tools), "get_portfolio_status")
 	message := r.definition.Instruction
 	data := fmt.Sprintf("%s\n(End by calling submit_weights, with at most %s%% in one symbol. Place no order yourself.)", r.briefing(), r.definition.Rebalance.MaxWeight)
+	objection := ""
 	for retried := false; ; retried = true {
 		// Weights that were submitted stand, even if the words after them fail.
 		_, err := r.ask(ctx, message, data)
@@ -42,11 +43,12 @@ func (r *run) rebalance(ctx context.Context) (string, error) {
 		case ctx.Err() != nil:
 			return "", ctx.Err()
 		case agreed:
-			proposal.Review = reason
+			proposal.Review, proposal.Objection = reason, objection
 			return r.propose(ctx, proposal)
 		case retried:
 			return "", skipped{fmt.Errorf("the reviewer said no twice, so the account is untouched: %s", reason)}
 		}
+		objection = reason
 		message, data = "The reviewer said no. You have one more try: answer the objection, and call submit_weights again.", "The reviewer's reason: "+reason
 	}
 }

@@ -2,6 +2,7 @@ package cycles
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"wick/agent/cycle"
@@ -44,6 +45,9 @@ func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 				if answered = err == nil; answered {
 					sh.After(400*time.Millisecond, sheet.Close)
 					sh.Say(result.Summary)
+					if notice := sh.Notice(); notice != nil && notice.Call.ID == "review_rebalance" && strings.Contains(notice.Text, " "+name+" ") {
+						sh.Dismiss(notice)
+					}
 				} else {
 					problem.Set(kit.Sentence(err.Error()))
 					problem.Show()
@@ -52,10 +56,14 @@ func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 			})
 		}
 	}
-	reasons := kit.Scrolled(kit.Margins(0, 0, 10, 0, kit.Column(6, kit.Label("Why: "+proposal.Reason).Wrapping(), kit.Label("The reviewer agrees: "+proposal.Review).Wrapping())))
+	objection := kit.Label("The reviewer turned the first weights down: " + proposal.Objection).In(look.Muted).Wrapping()
+	kit.Show(objection, proposal.Objection != "")
+	reasons := kit.Scrolled(kit.Margins(0, 0, 10, 0, kit.Column(6, kit.Label("Why: "+proposal.Reason).Wrapping(), objection, kit.Label("The reviewer agrees: "+proposal.Review).Wrapping())))
+	receipt := kit.NewButton(kit.Filled, "Receipt", func() { dialogs.OpenRun(sh, proposal.Run) })
 	note := fmt.Sprintf("Market orders on %s, sized on %s. Purchases wait until the sales have filled. With real money, each order also takes a click on its card.",
 		proposal.Account, proposal.At.In(sh.Settings().Zone()).Format("Mon 2 Jan at 15:04"))
-	sheet = sh.Sheet("Rebalance: "+name, 720, 500, kit.Column(9, kit.Bounded(0, 80, reasons), kit.Grow(table.Content), kit.Note(note), problem, kit.Row(8,
-		kit.NewButton(kit.Filled, "Receipt", func() { dialogs.OpenRun(sh, proposal.Run) }), kit.Grow(),
+	sheet = sh.Sheet("Rebalance: "+name, 720, 500, kit.Column(9, kit.Bounded(0, 100, reasons), kit.Grow(table.Content), kit.Note(note), problem, kit.Row(8,
+		receipt, kit.Grow(),
 		kit.NewButton(kit.Filled, "Reject", answer("reject_rebalance")), kit.NewButton(kit.Primary, "Approve these orders", answer("approve_rebalance")))))
+	sh.Canvas().Focus(receipt) // which is harmless to press, and a Tab away from the answers
 }

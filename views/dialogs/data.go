@@ -72,8 +72,15 @@ func (v *DataView) Set(text string) {
 			v.lines = append(v.lines, line)
 			continue
 		}
-		for part := range slices.Chunk([]rune(line), columns) {
-			v.lines = append(v.lines, string(part))
+		for rest := []rune(line); len(rest) > 0; {
+			end := min(len(rest), columns)
+			for i := end; end < len(rest) && i > columns*3/4; i-- { // after a space if one is near, so that no figure is split
+				if rest[i-1] == ' ' {
+					end = i
+					break
+				}
+			}
+			v.lines, rest = append(v.lines, string(rest[:end])), rest[end:]
 		}
 	}
 	v.Refresh()

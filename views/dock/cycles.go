@@ -1,7 +1,10 @@
 package dock
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -24,18 +27,31 @@ func (d *Dock) cycleLine(status cycle.Status) kit.Line {
 	case status.Problem != "":
 		state.Tone, line.Action = look.Bad, fyne.NewMenuItem("Edit…", line.Open)
 	case status.Waits():
-		state.Tone, line.Action = look.Accent, fyne.NewMenuItem("Review…", func() { cycles.Review(d.Shell, status.Name, status.Proposal) })
+		state.Text, state.Tone, line.Action = "Waits for approval", look.Accent, fyne.NewMenuItem("Review…", func() { cycles.Review(d.Shell, status.Name, status.Proposal) })
 	case status.Paused == "" && d.Account().Halted:
 		state = kit.Cell{Text: "Halted", Tone: look.Accent}
 	case status.Paused+status.Unwatched+status.Doubt != "":
 		state.Tone = look.Accent
 	}
-	line.Cells = []kit.Cell{{Text: status.Name}, {Text: status.Wakes(), Tone: look.Muted}, {Text: status.Spending()}, state}
+	line.Cells = []kit.Cell{{Text: status.Name}, {Text: status.Wakes(), Tone: look.Muted}, {Text: fmt.Sprintf("$%s of $%s", status.SpentToday.RoundUp(2).StringFixed(2), status.Budget.StringFixed(2))}, state}
 	return line
 }
 
+// cyclesMessage gives the first trouble in full, since its cell is too narrow for it.
+func cyclesMessage(all []cycle.Status) string {
+	if len(all) == 0 {
+		return "No cycles. A cycle wakes an agent on a schedule, a bar, a rule or an alert. Add one, starting from an example."
+	}
+	for _, status := range all {
+		if trouble := cmp.Or(status.Problem, status.Unwatched, status.Doubt); trouble != "" {
+			return status.Name + ": " + strings.TrimPrefix(trouble, status.Name+".toml: ")
+		}
+	}
+	return ""
+}
+
 func (d *Dock) cyclesPage() page {
-	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.3}, kit.Heading{Title: "Wakes on", Share: 2.7}, kit.Heading{Title: "Spent today", Share: 1.9}, kit.Heading{Title: "State", Share: 2.2})
+	list := kit.NewTable(70, kit.Heading{Title: "Cycle", Share: 1.9}, kit.Heading{Title: "Wakes on", Share: 2.9}, kit.Heading{Title: "Spent today", Share: 1.2}, kit.Heading{Title: "State", Share: 2.5})
 	log := newPaged(d.Shell, cycles.NewLog(), func(entry cycle.Entry) kit.Line {
 		return kit.Line{Cells: cycles.LogCells(entry, d.Settings().Zone()), Open: func() {
 			switch {
@@ -60,7 +76,7 @@ func (d *Dock) cyclesPage() page {
 		} else if snapshot != shown || halted != d.Account().Halted {
 			message := "Loading…"
 			if shown, halted = snapshot, d.Account().Halted; snapshot.Loaded {
-				message = map[bool]string{true: "No cycles. A cycle wakes an agent on a schedule, a bar, a rule or an alert. Add one, starting from an example."}[len(snapshot.Cycles) == 0]
+				message = cyclesMessage(snapshot.Cycles)
 			}
 			list.Set(len(snapshot.Cycles), func(i int) kit.Line { return d.cycleLine(snapshot.Cycles[i]) }, message)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -83,10 +84,11 @@ func (d *Dock) orderLine(order engine.Order) kit.Line {
 		price = order.FillPrice()
 	}
 	status := kit.Cell{Text: charts.Title(order.Status.Label()), Tone: map[engine.Status]look.Tone{engine.Rejected: look.Bad, engine.Unconfirmed: look.Accent}[order.Status]}
+	who, _, _ := strings.Cut(orders.Who(order.Origin), ",") // the column is narrow
 	line := kit.Line{
 		Cells: []kit.Cell{
 			{Text: d.when(order.Placed), Tone: look.Muted}, {Text: order.Symbol.Name()}, sideCell(order.Side), {Text: kind},
-			{Text: orders.ShortSize(order.Quantity)}, {Text: orders.Exact(price)}, status, {Text: orders.Who(order.Origin), Tone: look.Muted},
+			{Text: orders.ShortSize(order.Quantity)}, {Text: orders.Exact(price)}, status, {Text: who, Tone: look.Muted},
 		},
 		Open: func() { dialogs.Notes(d.Shell, order.Describe(), kit.Sentence(order.Outcome())) },
 	}
@@ -107,7 +109,7 @@ func stored[T any](ifEmpty string, fetch func(ctx context.Context, offset, limit
 
 func (d *Dock) ordersPage() page {
 	newTable := func() *kit.Table {
-		return kit.NewTable(58, kit.Heading{Title: "Placed", Share: 1.6}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55}, kit.Heading{Title: "Type", Share: 0.9},
+		return kit.NewTable(58, kit.Heading{Title: "Placed", Share: 2.2}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55}, kit.Heading{Title: "Type", Share: 0.9},
 			numeric("Size", 0.9), numeric("Price", 1.1), kit.Heading{Title: "Status", Share: 1}, kit.Heading{Title: "By", Share: 0.9})
 	}
 	open, ended := newTable(), newPaged(d.Shell, newTable(), d.orderLine)
@@ -135,8 +137,8 @@ func (d *Dock) ordersPage() page {
 }
 
 func (d *Dock) tradesPage() page {
-	table := kit.NewTable(0, numeric("No.", 0.45), kit.Heading{Title: "Time", Share: 1.6}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
-		numeric("Size", 0.9), numeric("Price", 1.1), numeric("Fee", 0.7), numeric("Profit", 0.9), kit.Heading{Title: "Note", Share: 1.3})
+	table := kit.NewTable(0, numeric("No.", 0.45), kit.Heading{Title: "Time", Share: 2.1}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
+		numeric("Size", 0.9), numeric("Price", 1.1), numeric("Fee", 0.7), numeric("Profit", 0.9), kit.Heading{Title: "Note", Share: 1})
 	list := newPaged(d.Shell, table, func(trade trading.Trade) kit.Line {
 		account, profit := d.Account().Name, kit.Cell{}
 		if trade.Closed.IsPositive() {

@@ -136,6 +136,7 @@ func showRecording(sh *shell.Shell, number int64) {
 				showRecording(sh, card.Numbers[line])
 			}
 		}, log, again, adopt)
+		sh.Canvas().Focus(log)
 	})
 }
 
