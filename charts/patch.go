@@ -3,6 +3,7 @@ package charts
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 )
 
 // A command's inverse is a JSON merge patch (RFC 7386) from the state after it
@@ -22,6 +23,33 @@ func encode(value any) json.RawMessage {
 		panic(err) // commands admit only finite numbers
 	}
 	return encoded
+}
+
+// encodeWith encodes the state with only some of its drawings. They are nearly all of a large one, and a command touches few.
+func (s *State) encodeWith(ids []string) json.RawMessage {
+	part := *s
+	part.Drawings = map[string]Drawing{}
+	for _, id := range ids {
+		if drawing, exists := s.Drawings[id]; exists {
+			part.Drawings[id] = drawing
+		}
+	}
+	return encode(part)
+}
+
+func drawingsThatDiffer(a, b *State) (ids []string) {
+	var old, wanted Drawing // declared once, so that comparing allocates nothing
+	for id := range a.Drawings {
+		if old, wanted = a.Drawings[id], b.Drawings[id]; !reflect.DeepEqual(&old, &wanted) {
+			ids = append(ids, id)
+		}
+	}
+	for id := range b.Drawings {
+		if _, existed := a.Drawings[id]; !existed {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // patchBetween returns the patch that turns from into to, which must differ.

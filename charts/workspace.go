@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -22,7 +24,6 @@ type Snapshot struct {
 	Active int
 	// Version rises with every change.
 	Version uint64
-	encoded json.RawMessage
 	lastID  int
 }
 
@@ -41,18 +42,18 @@ type Workspace struct {
 // NewWorkspace starts from a state. OnChange is called after each change, and must not block.
 func NewWorkspace(state State, onChange func()) *Workspace {
 	w := &Workspace{onChange: onChange}
-	w.current.Store(&Snapshot{State: &state, encoded: encode(state), Version: 1})
+	w.current.Store(&Snapshot{State: &state, Version: 1})
 	return w
 }
 
 type stored struct {
-	State  json.RawMessage `json:"state"`
-	Active int             `json:"active"`
-	LastID int             `json:"last_id"`
+	State  *State `json:"state"`
+	Active int    `json:"active"`
+	LastID int    `json:"last_id"`
 }
 
 // Encode returns the snapshot in its stored form.
-func (s *Snapshot) Encode() []byte { return encode(stored{s.encoded, s.Active, s.lastID}) }
+func (s *Snapshot) Encode() []byte { return encode(stored{s.State, s.Active, s.lastID}) }
 
 // OpenWorkspace starts from what Encode returned.
 func OpenWorkspace(encoded []byte, onChange func()) (*Workspace, error) {
@@ -60,35 +61,28 @@ func OpenWorkspace(encoded []byte, onChange func()) (*Workspace, error) {
 	if err := json.Unmarshal(encoded, &saved); err != nil {
 		return nil, err
 	}
-	state, err := decodeState(saved.State)
-	if err != nil {
-		return nil, err
+	state := saved.State
+	if state == nil || !state.complete() {
+		return nil, errIncomplete
 	}
 	w := &Workspace{onChange: onChange, lastID: saved.LastID}
-	w.current.Store(&Snapshot{state, min(max(saved.Active, 0), state.Grid-1), 1, encode(state), saved.LastID})
+	w.current.Store(&Snapshot{state, min(max(saved.Active, 0), state.Grid-1), 1, saved.LastID})
 	return w, nil
 }
 
 var errIncomplete = errors.New("what it changed has since been removed")
 
-// decodeState refuses the half objects that undoing an edit of a removed object would leave.
-func decodeState(encoded []byte) (*State, error) {
-	var state State
-	if err := json.Unmarshal(encoded, &state); err != nil {
-		return nil, err
-	}
-	_, hasList := state.Watchlists[state.Watchlist]
-	whole := hasList && state.whole() && state.Drawings != nil && state.Layouts != nil
-	for _, layout := range state.Layouts {
+// complete is false for the half objects that undoing an edit of a removed object would leave.
+func (s *State) complete() bool {
+	_, hasList := s.Watchlists[s.Watchlist]
+	whole := hasList && s.whole() && s.Drawings != nil && s.Layouts != nil
+	for _, layout := range s.Layouts {
 		whole = whole && layout.whole()
 	}
-	for _, drawing := range state.Drawings {
+	for _, drawing := range s.Drawings {
 		whole = whole && drawing.ID != "" && len(drawing.Points) >= drawing.Kind.Points()
 	}
-	if !whole {
-		return nil, errIncomplete
-	}
-	return &state, nil
+	return whole
 }
 
 func (l Layout) whole() bool {
@@ -149,11 +143,11 @@ func (w *Workspace) edit(change func(*draft) error) (command.Result, error) {
 	if err := change(&d); err != nil {
 		return command.Result{}, err
 	}
-	encoded := encode(d.State)
-	if !bytes.Equal(encoded, before.encoded) {
-		inverse := command.With(restoreID, restoreArgs{string(patchBetween(encoded, before.encoded))})
+	touched := drawingsThatDiffer(before.State, d.State)
+	if was, is := before.encodeWith(touched), d.encodeWith(touched); !bytes.Equal(was, is) {
+		inverse := command.With(restoreID, restoreArgs{string(patchBetween(is, was))})
 		d.result.Inverse = &inverse
-		w.current.Store(&Snapshot{d.State, min(before.Active, d.Grid-1), before.Version + 1, encoded, w.lastID})
+		w.current.Store(&Snapshot{d.State, min(before.Active, d.Grid-1), before.Version + 1, w.lastID})
 		w.onChange()
 	}
 	return d.result, nil
@@ -193,11 +187,24 @@ type restoreArgs struct {
 }
 
 func (w *Workspace) restore(d *draft, args restoreArgs) error {
-	state, err := decodeState(applyPatch(w.Snapshot().encoded, json.RawMessage(args.Patch)))
+	var patch struct{ Drawings members }
+	var state State
+	err := json.Unmarshal([]byte(args.Patch), &patch)
+	touched := slices.Collect(maps.Keys(patch.Drawings))
+	if err == nil {
+		err = json.Unmarshal(applyPatch(d.encodeWith(touched), json.RawMessage(args.Patch)), &state)
+	}
+	if err == nil && !state.complete() {
+		err = errIncomplete
+	}
 	if err != nil {
 		return fmt.Errorf("that step cannot be undone: %w", err)
 	}
-	d.State = state
+	for _, id := range touched {
+		delete(d.Drawings, id)
+	}
+	maps.Copy(d.Drawings, state.Drawings)
+	state.Drawings, d.State = d.Drawings, &state
 	return nil
 }
 
