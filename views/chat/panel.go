@@ -69,6 +69,7 @@ func (p *Panel) Show(chat *agent.Chat) {
 		}
 	}
 	p.transcript.syncCards()
+	p.transcript.shelve()
 	p.composer.sync()
 }
 

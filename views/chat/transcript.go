@@ -29,6 +29,7 @@ func newTranscript(panel *Panel) *transcript {
 	t.earlier = kit.Row(0, kit.Grow(), kit.NewButton(kit.Inline, "Show earlier messages", t.showEarlier), kit.Grow())
 	t.welcome = newWelcome(panel)
 	t.scroll = kit.Scrolled(kit.Pad(14, 12, t.column))
+	t.scroll.OnScrolled = func(fyne.Position) { t.shelve() }
 	return t
 }
 
@@ -58,7 +59,7 @@ func (t *transcript) layOut(chat *agent.Chat) {
 	}
 	for _, turn := range t.turns {
 		turn.show(chat)
-		t.column.Objects = append(t.column.Objects, turn.content)
+		t.column.Objects = append(t.column.Objects, turn.shelf)
 	}
 	kit.Rescroll(t.scroll)
 }
@@ -71,6 +72,7 @@ func (t *transcript) showEarlier() {
 	}
 	t.layOut(t.panel.chat)
 	t.scroll.ScrollToOffset(t.scroll.Offset.AddXY(0, t.scroll.Content.Size().Height-height))
+	t.shelve()
 }
 
 // syncCards follows the approval cards, which change without the chat changing.

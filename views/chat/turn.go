@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"wick/agent"
 	"wick/agent/trace"
@@ -20,6 +21,7 @@ import (
 type turnView struct {
 	panel    *Panel
 	position int
+	shelf    *fyne.Container
 	content  *fyne.Container
 	chips    *fyne.Container
 	message  *markdown.View
@@ -43,6 +45,7 @@ func newTurnView(panel *Panel, position int) *turnView {
 	v := &turnView{panel: panel, position: position, chips: kit.Flow(5), message: panel.newText(), replies: kit.Column(6), activity: kit.Note(""), ending: kit.Column(6)}
 	bubble := kit.Card(look.Raised, look.None, kit.Pad(11, 8, kit.Column(6, v.chips, v.message)))
 	v.content = kit.Column(9, kit.Margins(32, 0, 0, 0, bubble), v.replies, v.activity, v.ending)
+	v.shelf = container.New(&shelf{}, v.content)
 	return v
 }
 

@@ -1,0 +1,39 @@
+package chat
+
+import (
+	"fyne.io/fyne/v2"
+
+	"wick/views/kit"
+)
+
+// shelf is the layout of one turn. It keeps the turn's room while that is hidden, because Fyne
+// measures and paints every visible object for each frame, however far it is scrolled out of sight.
+type shelf struct{ size fyne.Size }
+
+func (s *shelf) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if turn := objects[0]; turn.Visible() {
+		s.size = turn.MinSize()
+	}
+	return s.size
+}
+
+func (s *shelf) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	turn := objects[0]
+	if size.Width != turn.Size().Width {
+		turn.Show() // its text wraps anew, which changes its room
+	}
+	turn.Resize(size)
+}
+
+// shelve hides the turns that are far from view, and brings back those that are near. The last two always stay, since they still change.
+func (t *transcript) shelve() {
+	top, height, returned := t.scroll.Offset.Y, t.scroll.Size().Height, false
+	for i, turn := range t.turns {
+		y := turn.shelf.Position().Y
+		near := y < top+1.5*height && y+turn.shelf.Size().Height > top-height/2 || i >= len(t.turns)-2 || height == 0
+		returned = kit.Show(turn.content, near) && near || returned
+	}
+	if returned {
+		kit.Rescroll(t.scroll)
+	}
+}

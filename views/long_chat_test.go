@@ -1,0 +1,45 @@
+package views_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"wick/agent/llm/llmtest"
+	"wick/app/apptest"
+	"wick/views/viewtest"
+)
+
+func TestTurnsFarFromViewAreNotPaintedAndKeepTheirRoom(t *testing.T) {
+	ui := viewtest.Open(t)
+	for i := range 8 {
+		ui.Model.Reply(llmtest.Text(fmt.Sprintf("Answer %c.%s", 'A'+i, strings.Repeat("\n\nA line that is long enough to wrap differently in a panel of another width.", 8))))
+		ui.Send("More")
+		ui.Until("the answer", func() bool { chat := ui.Session.Chat(); return len(chat.Turns) > i && !chat.Busy() && ui.Idle() })
+		ui.Sync()
+	}
+	scroll := slices.MaxFunc(viewtest.All[*container.Scroll](ui), func(a, b *container.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
+	height := scroll.Content.Size().Height
+	apptest.Contains(t, ui.Words(), "Answer H")
+	apptest.Lacks(t, ui.Words(), "Answer A", "Answer D")
+
+	scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: height}})
+	apptest.Contains(t, ui.Words(), "Answer A", "Answer B")
+	apptest.Lacks(t, ui.Words(), "Answer D")
+	apptest.Equal(t, "the height", scroll.Content.Size().Height, height)
+
+	// In a panel so wide that no line wraps, the hidden turns shrink as much as the others.
+	scroll.Resize(fyne.NewSize(900, scroll.Size().Height))
+	ui.Sync()
+	wide := scroll.Content.MinSize().Height
+	for y := float32(0); y < height; y += 200 {
+		scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: -200}})
+	}
+	if after := scroll.Content.MinSize().Height; wide >= height || after != wide {
+		t.Errorf("the height went from %v to %v when widened, and to %v when scrolled through", height, wide, after)
+	}
+}
