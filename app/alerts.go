@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"wick/agent"
@@ -56,8 +57,8 @@ func (d *Desk) WatchAlerts(ctx context.Context) {
 const showAlerts = "show_alerts"
 
 func (d *Desk) announceHit(report alerts.Report) {
-	notice := Notice{Text: report.Text(d.Settings().Zone()), Offer: "Alerts", Call: command.Call{ID: showAlerts}}
-	if unread := d.Notice(); unread != nil && unread.Call.ID == showAlerts {
+	notice := Notice{Text: report.Text(d.Settings().Zone()), Lasting: true, Offer: "Alerts", Call: command.Call{ID: showAlerts}}
+	if slices.ContainsFunc(d.Notices(), func(unread *Notice) bool { return unread.Call.ID == showAlerts }) {
 		notice.Offer = "See earlier alerts too"
 	}
 	d.Notify(notice)

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,24 +23,53 @@ type Notice struct {
 	About market.Symbol
 	// Passing notices go at the trader's next action that succeeds.
 	Passing bool
+	// Lasting notices are of money or alerts. One that has not been dismissed waits under those that follow.
+	Lasting bool
 	// Offer labels a button that runs Call, or is "".
 	Offer string
 	Call  command.Call
 }
 
-type notices struct{ latest atomic.Pointer[Notice] }
+// mostNotices bounds the pile. The tabs and the log keep what falls off it.
+const mostNotices = 20
 
-// Notify shows a notice in place of the last one.
+// notices is a pile with the newest on top.
+type notices struct {
+	piling sync.Mutex
+	pile   []*Notice
+}
+
+// Notify shows a notice in place of the last one, or over it if that is lasting and says or offers something else.
 func (d *Desk) Notify(notice Notice) {
 	slog.Info("notice", "text", notice.Text)
-	d.latest.Store(&notice)
+	d.dropNotices(func(old *Notice) bool {
+		return !old.Lasting || old.Text == notice.Text || old.Call.ID != "" && old.Call.ID == notice.Call.ID
+	}, &notice)
+}
+
+func (d *Desk) dropNotices(drop func(*Notice) bool, added ...*Notice) {
+	d.piling.Lock()
+	d.pile = append(slices.DeleteFunc(d.pile, drop), added...)
+	d.pile = d.pile[max(0, len(d.pile)-mostNotices):]
+	d.piling.Unlock()
 	d.changed.raise()
+}
+
+// Notices returns the pile, oldest first.
+func (d *Desk) Notices() []*Notice {
+	d.piling.Lock()
+	defer d.piling.Unlock()
+	return slices.Clone(d.pile)
 }
 
 // Notice returns the latest notice, or nil.
 func (d *Desk) Notice() *Notice {
-	notice := d.latest.Load()
-	if notice == nil || notice.About == "" {
+	pile := d.Notices()
+	if len(pile) == 0 {
+		return nil
+	}
+	notice := pile[len(pile)-1]
+	if notice.About == "" {
 		return notice
 	}
 	workspace := d.Workspace.Snapshot()
@@ -48,13 +79,12 @@ func (d *Desk) Notice() *Notice {
 		}
 	}
 	d.Dismiss(notice)
-	return nil
+	return d.Notice()
 }
 
-// Dismiss removes a notice, unless a newer one has replaced it.
-func (d *Desk) Dismiss(notice *Notice) {
-	d.latest.CompareAndSwap(notice, nil)
-	d.changed.raise()
+// Dismiss removes notices, which brings up any that waited under them.
+func (d *Desk) Dismiss(dismissed ...*Notice) {
+	d.dropNotices(func(notice *Notice) bool { return slices.Contains(dismissed, notice) })
 }
 
 // Spend is the cost of one day's model calls.

@@ -34,7 +34,7 @@ func (d *Desk) openTools() {
 func (d *Desk) toolsChanged(before, after *outside.Catalogue) {
 	const opening = "In your tools, "
 	known, problems := before.AllProblems(), after.AllProblems()
-	if shown := d.latest.Load(); shown != nil && strings.HasPrefix(shown.Text, opening) && !slices.Contains(problems, shown.Text[len(opening):]) {
+	if shown := d.Notice(); shown != nil && strings.HasPrefix(shown.Text, opening) && !slices.Contains(problems, shown.Text[len(opening):]) {
 		d.Dismiss(shown)
 	}
 	if i := slices.IndexFunc(problems, func(problem string) bool { return !slices.Contains(known, problem) }); i >= 0 {

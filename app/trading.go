@@ -26,7 +26,7 @@ func (d *Desk) openTrading(ctx context.Context, db *store.Store, attended bool) 
 	d.Trading, err = trading.Open(ctx, trading.Options{
 		DB: db.DB(), Market: d.Feed, Now: d.clock, Splits: splitSource{d}, Brokers: broker.Config{Network: d.Network, Secret: d.key},
 		Attended: attended, ReadOnly: db != d.store,
-		OnChange: d.changed.raise, Notify: func(text string, failure bool) { d.Notify(Notice{Text: text, Failure: failure}) },
+		OnChange: d.changed.raise, Notify: func(text string, failure bool) { d.Notify(Notice{Text: text, Failure: failure, Lasting: true}) },
 	})
 	if err != nil {
 		return err

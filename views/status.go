@@ -114,17 +114,22 @@ func (w *Window) zoneItems() (items []*fyne.MenuItem) {
 
 func (w *Window) newNoticeBar() fyne.CanvasObject {
 	var shown *app.Notice
+	var pile []*app.Notice
 	background, text := kit.NewSurface(look.Warm, look.None, 0), kit.Label("").Sized(12.5).Wrapping()
 	offer := kit.NewButton(kit.Primary, "", func() {
 		w.RunOn(w.Workspace.Snapshot().Active, shown.Call, w.Report)
 		w.Dismiss(shown)
 	})
-	bar := kit.Hidden(kit.Layers(background, kit.Margins(12, 4, 6, 4, kit.Row(8, kit.Grow(text), offer, kit.IconButton("close", "Dismiss", 26, func() { w.Dismiss(shown) })))))
+	earlier, dismiss := kit.NewButton(kit.Filled, "", func() { w.Dismiss(shown) }), kit.IconButton("close", "Dismiss", 26, func() { w.Dismiss(pile...) })
+	bar := kit.Hidden(kit.Layers(background, kit.Margins(12, 4, 6, 4, kit.Row(8, kit.Grow(text), offer, earlier, dismiss))))
 	w.OnSync(func() {
-		notice := w.Notice()
-		if notice == shown {
+		notice, latest := w.Notice(), w.Notices()
+		if notice == shown && len(latest) == len(pile) {
 			return
 		}
+		pile = latest
+		earlier.SetLabel(fmt.Sprintf("%d earlier", len(pile)-1))
+		kit.Show(earlier, len(pile) > 1)
 		if shown = notice; notice != nil {
 			background.SetTones(map[bool]look.Tone{false: look.Warm, true: look.Alarm}[notice.Failure], look.None)
 			text.Set(kit.Sentence(notice.Text))

@@ -42,7 +42,7 @@ func bareWarning(book *engine.Book) string {
 	return "The broker has not confirmed the stop on " + strings.Join(names, ", ") + ". Wick keeps at it while it is open; check at the broker if this lasts."
 }
 
-// announce tells the trader of orders that ended by themselves. A notice replaces the one before, so failures come last.
+// announce tells the trader of orders that ended by themselves. A notice covers the one before, so failures come last.
 func (s *Service) announce(account string, changes engine.Changes) {
 	for _, o := range changes.Orders {
 		if o.Status == engine.Filled {

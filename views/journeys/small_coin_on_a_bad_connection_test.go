@@ -1,6 +1,7 @@
 package journeys_test
 
 import (
+	"context"
 	"net/http"
 	"regexp"
 	"testing"
@@ -45,7 +46,13 @@ func TestASmallCoinOnABadConnection(t *testing.T) {
 	noPriceReadsZero(ui)
 	ui.Until("the alert to be watched", func() bool { return ui.Alerts.Snapshot().Alerts[0].Trouble == "" })
 
-	venue.Fail(http.StatusServiceUnavailable)
+	// Nothing is answered during the sleep, and only faults just after it.
+	awake, wake := context.WithCancel(t.Context())
+	defer wake()
+	venue.FailWith(func(w http.ResponseWriter, _ *http.Request) {
+		<-awake.Done()
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
 	venue.DropConnections()
 	for minute := range 40 {
 		clock.skip(time.Minute)
@@ -56,6 +63,7 @@ func TestASmallCoinOnABadConnection(t *testing.T) {
 		}
 	}
 	ui.See("Stale")
+	wake()
 	buy("1000000", "")
 	ui.See("Refused by the stale data limit")
 	ui.Until("the refusal", ui.Idle)
@@ -66,6 +74,11 @@ func TestASmallCoinOnABadConnection(t *testing.T) {
 	tradeUntil(ui, venue, wire, price, "the missed bars", func() bool {
 		return ui.Scene(0).Status.State == market.Live && len(ui.Account().Positions) == 0 && len(ui.Alerts.Snapshot().Reports) > 0
 	})
+	ui.See("1 earlier")
+	told := ui.Words()
+	ui.Tap("1 earlier")
+	ui.Sync()
+	apptest.Contains(t, told+ui.Words(), "the stop fired", "Late: PEPE/USDT touches 0.0000079")
 	stop := tradesSoFar(ui)[0]
 	if minute := stop.At.UTC().Format("15:04"); stop.Role != engine.StopLoss || stop.Price.String() != "0.0000078" || minute != "12:49" && minute != "12:50" {
 		t.Errorf("the %s filled at %s, at %s", stop.Role, stop.Price, minute)
