@@ -2,6 +2,8 @@ package store
 
 import (
 	"archive/zip"
+	"cmp"
+	"compress/flate"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +37,8 @@ func Backup(ctx context.Context, folder string, to io.Writer) error {
 		return err
 	}
 	archive := zip.NewWriter(to)
+	// The usual level takes three times as long over price files, for a file that is an eighth smaller.
+	archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
 	err = addFiles(ctx, archive, os.DirFS(scratch), "wick.db")
 	for _, name := range kept {
 		if _, missing := os.Stat(filepath.Join(folder, name)); err == nil && missing == nil {
@@ -58,11 +62,14 @@ func addFiles(ctx context.Context, archive *zip.Writer, from fs.FS, root string)
 		if err != nil {
 			return err
 		}
+		closeFile := func() { _ = file.Close() } // it is only read
+		defer closeFile()
+		defer context.AfterFunc(ctx, closeFile)() // which ends the copy of a large one
 		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: info.ModTime()})
 		if err == nil {
 			_, err = io.Copy(entry, file)
 		}
-		return errors.Join(err, file.Close())
+		return cmp.Or(ctx.Err(), err)
 	})
 }
 
