@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -108,7 +109,7 @@ func (p *Program) barsCommand() *cobra.Command {
 						return fmt.Errorf("%s has no value per bar; use wick render, or the calculate_indicator tool", spec.Label())
 					}
 				}
-				out, from := readout.NewCSV(p.Out, s.specs), max(0, series.Len()-s.last)
+				out, from := readout.NewCSV(untilInterrupted{cmd.Context(), p.Out}, s.specs), max(0, series.Len()-s.last)
 				if !follow || series.Instrument.Symbol.Venue() == pricefile.Venue {
 					return out.Write(series, from, series.Len())
 				}
@@ -123,6 +124,19 @@ func (p *Program) barsCommand() *cobra.Command {
 	s.addFlags(cmd, "500, or all of a file")
 	cmd.Flags().BoolVar(&follow, "follow", false, "then print each bar as it closes, until interrupted")
 	return cmd
+}
+
+// untilInterrupted lets an interrupt end the printing of millions of rows.
+type untilInterrupted struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (w untilInterrupted) Write(text []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.out.Write(text)
 }
 
 func (p *Program) follow(ctx context.Context, desk *app.Desk, out *readout.CSV, history *market.Series) error {
@@ -163,7 +177,7 @@ func (p *Program) follow(ctx context.Context, desk *app.Desk, out *readout.CSV, 
 			}
 			joined := market.NewSeries(series.Instrument, series.Interval, bars, series.AsOf)
 			joined.Epoch = epoch // it only grows, so indicators advance instead of starting again
-			if err := out.Write(&joined, from, joined.Len()); err != nil {
+			if err := out.Write(&joined, from, joined.Len()); err != nil && ctx.Err() == nil {
 				return err
 			}
 			printed = series.TimeAt(series.Closed - 1)

@@ -157,3 +157,23 @@ func TestRender(t *testing.T) {
 	}
 	fails(t, "cannot write the picture", "render", "file:coin", "-o", filepath.Join(folder, "missing", "chart.png"))
 }
+
+// interrupter is a reader of the output who presses Ctrl+C at the first rows.
+type interrupter struct {
+	interrupt context.CancelFunc
+	bytes     int
+}
+
+func (i *interrupter) Write(text []byte) (int, error) {
+	i.interrupt()
+	i.bytes += len(text)
+	return len(text), nil
+}
+
+func TestAnInterruptEndsALongTable(t *testing.T) {
+	apptest.Isolate(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	out := &interrupter{interrupt: interrupt}
+	apptest.Equal(t, "status", execute(ctx, "", out, io.Discard, "bars", "demo:ALPHA", "--interval", "1m", "--last", "20000"), 130)
+	apptest.Equal(t, "it stopped early", out.bytes < 100_000, true)
+}
