@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"wick/charts"
 	"wick/charts/readout"
 	"wick/internal/analysis/rule"
 	"wick/internal/market"
 )
-
-// maxScan keeps a scan within a tool's time and the venues' rate limits.
-const maxScan = 200
 
 type scanArgs struct {
 	Rule     string   `json:"rule" jsonschema:"such as abs(close / sma(50) - 1) < 0.02 and rsi(14) < 70; also crossover(a, b), close[1], macd.signal, highest(high, 20)"`
@@ -36,6 +35,8 @@ type scanResult struct {
 	// Others do not match. Missing holds, by symbol, why one could not be judged.
 	Others  []market.Symbol   `json:"no_match"`
 	Missing map[string]string `json:"not_judged,omitempty"`
+	// Unreached are those that the venues' rate limits left no time for.
+	Unreached []string `json:"out_of_time_scan_these_again,omitempty"`
 }
 
 var scanWatchlist = New("scan_watchlist", Read, "Which symbols of the watchlist meet a rule on their newest bar.",
@@ -51,25 +52,33 @@ var scanWatchlist = New("scan_watchlist", Read, "Which symbols of the watchlist 
 		}
 		if len(args.Symbols) == 0 {
 			return Result{}, errors.New("the watchlist is empty; give symbols")
-		} else if len(args.Symbols) > maxScan {
-			return Result{}, fmt.Errorf("a scan takes at most %d symbols; give them in parts", maxScan)
+		} else if len(args.Symbols) > charts.MaxWatched {
+			return Result{}, fmt.Errorf("a scan takes at most %d symbols; give them in parts", charts.MaxWatched)
 		}
 
 		rows, failures := make([]scanRow, len(args.Symbols)), make([]error, len(args.Symbols))
+		late := make([]bool, len(args.Symbols))
+		// It ends before the call's time does, so that what was judged is not lost.
+		deadline, _ := ctx.Deadline() // the dispatcher always sets one
+		timely, cancel := context.WithTimeout(ctx, time.Until(deadline)*4/5)
+		defer cancel()
 		var scans errgroup.Group
 		scans.SetLimit(6)
 		for i, symbol := range args.Symbols {
 			scans.Go(func() error {
-				rows[i], failures[i] = scanOne(ctx, env, condition, SeriesArgs{symbol, args.Interval})
+				rows[i], failures[i] = scanOne(timely, env, condition, SeriesArgs{symbol, args.Interval})
+				late[i] = failures[i] != nil && timely.Err() != nil
 				return ctx.Err()
 			})
 		}
 		if err := scans.Wait(); err != nil {
 			return Result{}, err
 		}
-		result := scanResult{condition.String(), []scanRow{}, []market.Symbol{}, map[string]string{}}
+		result := scanResult{condition.String(), []scanRow{}, []market.Symbol{}, map[string]string{}, nil}
 		for i, row := range rows {
 			switch {
+			case late[i]:
+				result.Unreached = append(result.Unreached, args.Symbols[i])
 			case failures[i] != nil:
 				result.Missing[args.Symbols[i]] = failures[i].Error()
 			case row.holds:
@@ -78,9 +87,12 @@ var scanWatchlist = New("scan_watchlist", Read, "Which symbols of the watchlist 
 				result.Others = append(result.Others, row.Symbol)
 			}
 		}
-		summary := fmt.Sprintf("Scanned %d symbols: %d match", len(rows), len(result.Matches))
+		summary := fmt.Sprintf("Scanned %d symbols: %d match", len(rows)-len(result.Unreached), len(result.Matches))
 		if len(result.Missing) > 0 {
 			summary += fmt.Sprintf(", %d could not be judged", len(result.Missing))
+		}
+		if len(result.Unreached) > 0 {
+			summary += fmt.Sprintf("; there was no time for %d more", len(result.Unreached))
 		}
 		return Result{Value: result, Summary: summary}, nil
 	})
