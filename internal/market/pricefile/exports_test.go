@@ -34,7 +34,7 @@ func TestRealExports(t *testing.T) {
 	}
 	for name, want := range expected {
 		t.Run(name, func(t *testing.T) {
-			series, report, err := Read(t.Context(), []string{shareddata.Path(t, "csv", name)}, Options{})
+			series, report, err := readFiles(t.Context(), []string{shareddata.Path(t, "csv", name)}, Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,6 +1,7 @@
 package pricefile
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,6 +24,15 @@ func writeFile(t testing.TB, name, content string) string {
 	return path
 }
 
+// readFiles is Import without the keeping.
+func readFiles(ctx context.Context, paths []string, options Options) (market.Series, Report, error) {
+	content, report, err := read(ctx, paths, options)
+	if err != nil {
+		return market.Series{}, Report{}, err
+	}
+	return seriesOf(nameOf(paths[0]), content), report, nil
+}
+
 // readTexts reads the given contents as the files a.csv, b.csv and so on.
 func readTexts(t testing.TB, options Options, contents ...string) (market.Series, Report, error) {
 	t.Helper()
@@ -30,7 +40,7 @@ func readTexts(t testing.TB, options Options, contents ...string) (market.Series
 	for i, content := range contents {
 		paths = append(paths, writeFile(t, string(rune('a'+i))+".csv", content))
 	}
-	return Read(t.Context(), paths, options)
+	return readFiles(t.Context(), paths, options)
 }
 
 func mustRead(t testing.TB, options Options, contents ...string) (market.Series, Report) {

@@ -31,8 +31,8 @@ type Library struct{ dir string }
 // NewLibrary returns the library in dir, which is created by the first import.
 func NewLibrary(dir string) *Library { return &Library{dir} }
 
-// Import reads like Read and keeps the series, named after the first file. Data that
-// is already there keeps its name; other data gets a free one, such as NAME-2.
+// Import reads a price file, or several as one series, and keeps it under the first file's name. Data that is already there
+// keeps its name; other data gets a free one, such as NAME-2. Where a file can be read in more than one way the error is a *ChoiceError.
 func (l *Library) Import(ctx context.Context, paths []string, options Options) (market.Series, Report, error) {
 	content, report, err := read(ctx, paths, options)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"wick/internal/market/pricefile/barfile"
 )
 
-// MaxRows is the most rows that one Read takes, over all its files.
+// MaxRows is the most rows that one import takes, over all its files.
 const MaxRows = barfile.MaxBars
 
 var errTooLong = fmt.Errorf("there are more than %d million rows; split the data by year, or export a longer interval", MaxRows/1_000_000)

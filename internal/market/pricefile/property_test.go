@@ -116,12 +116,12 @@ func FuzzRead(f *testing.F) {
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		series, report, err := Read(t.Context(), []string{path}, Options{})
+		series, report, err := readFiles(t.Context(), []string{path}, Options{})
 		if question, ok := errors.AsType[*ChoiceError](err); ok {
 			for _, choice := range question.Choices {
 				var options Options
 				choice.Apply(&options)
-				if _, _, again := Read(t.Context(), []string{path}, options); again != nil && again.Error() == err.Error() {
+				if _, _, again := readFiles(t.Context(), []string{path}, options); again != nil && again.Error() == err.Error() {
 					t.Fatalf("%s changes nothing: %v", choice.Flag, err)
 				}
 			}

@@ -25,18 +25,6 @@ const Venue = "file"
 // scanShare is the part of the progress that reading the text stands for.
 const scanShare = 0.9
 
-// Read reads a price file, or several as one series, and keeps nothing. The
-// symbol is named after the first file. Where a file can be read in more than
-// one way the error is a *ChoiceError.
-func Read(ctx context.Context, paths []string, options Options) (market.Series, Report, error) {
-	content, report, err := read(ctx, paths, options)
-	if err != nil {
-		return market.Series{}, Report{}, err
-	}
-	options.progress(1)
-	return seriesOf(nameOf(paths[0]), content), report, nil
-}
-
 func (o Options) progress(fraction float64) {
 	if o.Progress != nil {
 		o.Progress(fraction)

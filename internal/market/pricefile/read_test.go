@@ -101,7 +101,11 @@ func TestLongFileKeepsItsOrderAndLineNumbers(t *testing.T) {
 	lines[spoiled-1] = "oops"
 	for _, lineEnd := range []string{"\r\n", "\r"} {
 		var progress []float64
-		series, report := mustRead(t, Options{Progress: func(f float64) { progress = append(progress, f) }}, strings.Join(lines, lineEnd))
+		paths, options := []string{writeFile(t, "a.csv", strings.Join(lines, lineEnd))}, Options{Progress: func(f float64) { progress = append(progress, f) }}
+		series, report, err := NewLibrary(t.TempDir()).Import(t.Context(), paths, options)
+		if err != nil {
+			t.Fatal(err)
+		}
 		file := report.Files[0]
 		if series.Len() != bars-1 || file.Unsorted || file.DayOrder != MonthFirst || len(file.Skipped) != 1 || file.Skipped[0].Line != spoiled {
 			t.Error(report)
@@ -197,12 +201,12 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestBadPaths(t *testing.T) {
-	if _, _, err := Read(t.Context(), []string{t.TempDir() + "/gone.csv"}, Options{}); !errors.Is(err, fs.ErrNotExist) {
+	if _, _, err := readFiles(t.Context(), []string{t.TempDir() + "/gone.csv"}, Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file gives %v", err)
 	}
-	_, _, err := Read(t.Context(), []string{t.TempDir()}, Options{})
+	_, _, err := readFiles(t.Context(), []string{t.TempDir()}, Options{})
 	checkMentions(t, fmt.Sprint(err), "is a folder")
-	_, _, err = Read(t.Context(), nil, Options{})
+	_, _, err = readFiles(t.Context(), nil, Options{})
 	checkMentions(t, fmt.Sprint(err), "no price file")
 }
 
