@@ -68,7 +68,7 @@ func (s *source) get(ctx context.Context, service *transport.Service, path strin
 	contact := s.contact()
 	reply, err := service.Do(ctx, transport.Request{Path: path, Header: http.Header{"User-Agent": {strings.TrimSpace("Wick " + contact)}}})
 	if research.Denied(err) && contact == "" {
-		err = &research.KeyError{Advice: "the SEC wants a contact address in place of a key; put your e-mail address in settings.toml as sec_contact"}
+		err = &research.KeyError{Advice: "the SEC wants a contact address in place of a key; enter your e-mail address in Settings, or in settings.toml as sec_contact"}
 	}
 	return reply, err
 }
