@@ -112,7 +112,7 @@ func (p *Pressable) MouseOut() {
 
 // FocusGained implements fyne.Focusable.
 func (p *Pressable) FocusGained() {
-	p.highlight.SetTones(look.Hover, look.Link)
+	p.highlight.SetTones(look.Hover, map[bool]look.Tone{false: look.Link, true: look.Text}[p.base.fill == look.AccentFill]) // blue is lost on amber
 	Show(p.highlight, true)
 }
 

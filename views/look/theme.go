@@ -56,6 +56,13 @@ func rgba(hex uint32, alpha uint8) color.Color {
 
 func rgb(hex uint32) color.Color { return rgba(hex, 0xff) }
 
+// legible returns an ink that is as good as opaque. Fyne draws a menu's shortcuts with the low byte
+// of 95% of the ink's 16-bit alpha, which for a fully opaque one leaves them nearly invisible.
+func legible(ink raster.Color) color.Color {
+	r, g, b, _ := ink.NRGBA().RGBA()
+	return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff80}
+}
+
 func both(of func(paint.Palette) raster.Color) [2]color.Color {
 	return [2]color.Color{of(paint.Dark).NRGBA(), of(paint.Light).NRGBA()}
 }
@@ -63,7 +70,7 @@ func both(of func(paint.Palette) raster.Color) [2]color.Color {
 // tones holds each colour for the dark theme, then the light.
 var tones = map[Tone][2]color.Color{
 	None:       {color.Transparent, color.Transparent},
-	Text:       both(func(p paint.Palette) raster.Color { return p.Text }),
+	Text:       {legible(paint.Dark.Text), legible(paint.Light.Text)},
 	Muted:      both(func(p paint.Palette) raster.Color { return p.Muted }),
 	Border:     both(func(p paint.Palette) raster.Color { return p.Border }),
 	Sunken:     both(func(p paint.Palette) raster.Color { return p.Background }),

@@ -53,11 +53,10 @@ func (f *keyField) look() {
 		}[source]
 		if errors.Is(err, secrets.ErrNotFound) {
 			where = "Not set. Keys go in the system keyring, never in a file."
+		} else if errors.Is(err, secrets.ErrUnavailable) { // Save gives the cause
+			where = "The system keyring is unavailable, but a key can be kept until Wick closes."
 		} else if err != nil {
 			where = kit.Sentence(err.Error())
-		}
-		if errors.Is(err, secrets.ErrUnavailable) {
-			where += " A key that you paste here can still be kept until Wick closes."
 		}
 		f.where.Set(where)
 		f.sheet.Relayout()
@@ -141,7 +140,19 @@ func (s *sheet) keysPage() fyne.CanvasObject {
 		})
 		rows = append(rows, kit.Field("", kit.Row(0, test)))
 	}
-	return scrolled(rows...)
+	return scrolled(append(rows, heading("SEC"), s.contactRow())...)
+}
+
+// contactRow takes the address that the SEC wants in place of a key. It is no secret, so it goes in the settings file.
+func (s *sheet) contactRow() fyne.CanvasObject {
+	contact := kit.NewEntry("you@example.com", s.shell.Settings().SECContact)
+	save := func() {
+		address := strings.TrimSpace(contact.Text)
+		s.change(func(settings *app.Settings) { settings.SECContact = address }, s.shell.Research.Retry)
+	}
+	contact.OnSubmitted = func(string) { save() }
+	return kit.Column(3, kit.Field("E-mail address", kit.Row(8, kit.Grow(contact), kit.NewButton(kit.Filled, "Save", save))),
+		kit.Field("", kit.Note("Adds insiders' own filings. The SEC asks for it, and nobody else gets it.")))
 }
 
 func (s *sheet) brokersPage() fyne.CanvasObject {
