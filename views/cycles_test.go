@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"wick/agent/cycle"
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
 	"wick/views/kit"
@@ -73,6 +74,63 @@ func TestReplayByHandLeavesTheAccountAlone(t *testing.T) {
 	ui.See("You, by hand")
 	ui.See("Holding")
 	apptest.Equal(t, "the paper account's cash", ui.Account().Cash.String(), "100000")
+
+	ui.Press(fyne.KeyEscape)
+	ui.Press(fyne.KeyEscape)
+	ui.See("End this replay?")
+	ui.Press(fyne.KeyEscape)
+	ui.See("bar 2 of 500")
+	ui.Press(fyne.KeyEscape)
+	ui.Tap("End the replay")
+	ui.AwaitUncovered()
+	ui.Tap("Replay")
+	ui.See("Traded by")
+}
+
+func TestAReplayMakesWayForALiveCard(t *testing.T) {
+	ui := viewtest.Open(t)
+	saveCycle(ui, "level-watcher", "instruction = \"Buy.\"\nsymbols = [\"demo:BETA\"]\n[trigger]\nschedule = \"0 0 1 1 *\"")
+	ui.Tap("Replay")
+	ui.Tap("Start")
+	ui.Tap("Step")
+	ui.See("bar 1 of 500")
+	ui.Model.Reply(llmtest.Calls("", llmtest.Call{Name: "place_order", Arguments: `{"symbol":"BETA","side":"buy","amount":"1"}`}), llmtest.Text("Done."))
+	ui.Cycles.Fire("level-watcher", cycle.Event{Key: "now"})
+	ui.Tap("Show me")
+	ui.AwaitCard()
+	ui.See("asked by Trader, cycle run 1")
+	receipt, err := ui.Cycles.Journal.Receipt(1)
+	ui.Check(err)
+	apptest.Equal(t, "requests in the receipt while the card waits", len(receipt.Requests), 1)
+	ui.Tap("Approve")
+	ui.Until("the run to end", func() bool { return len(ui.Account().Positions) == 1 && !ui.Cycles.Snapshot().Cycles[0].Working })
+	ui.Tap("Replay")
+	ui.See("bar 1 of 500")
+	apptest.Lacks(t, ui.Words(), "Show me")
+}
+
+func TestTheCycleFormLosesNothing(t *testing.T) {
+	const text = "# Mine.\ninstruction = \"Look.\"\nsymbols = [\"demo:BETA\"]\nrounds = 3\n[trigger]\nschedule = \"0 0 1 1 *\""
+	ui := viewtest.Open(t)
+	saveCycle(ui, "level-watcher", text)
+	saved := func() string {
+		ui.Tap("Save")
+		ui.AwaitUncovered()
+		return ui.Cycles.Snapshot().Cycles[0].Source
+	}
+	ui.Tap("level-watcher")
+	ui.See("without its comments")
+	apptest.Equal(t, "the file after an untouched form", saved(), text)
+
+	ui.Tap("level-watcher")
+	ui.Fill("such as crossover", "rsi(14) <")
+	ui.Tap("Save")
+	ui.See("Rule: ")
+	ui.Fill("such as crossover", "rsi(14) < 1")
+	ui.Press(fyne.KeyEscape)
+	ui.Tap("level-watcher")
+	ui.See("not saved yet")
+	apptest.Contains(t, saved(), `rule = "rsi(14) < 1"`, "rounds = 3", `schedule = "0 0 1 1 *"`)
 }
 
 func TestACycleIsReplayedAfterItsCostIsShown(t *testing.T) {

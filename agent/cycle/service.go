@@ -98,6 +98,9 @@ func New(options Options) *Service {
 	s.life, s.end = context.WithCancel(context.Background())
 	s.snapshot.Store(&Snapshot{})
 	s.Stop()
+	if s.Alerts != nil {
+		context.AfterFunc(s.life, s.Alerts.Subscribe(func(report alerts.Report) { go s.alerted(report) }))
+	}
 	return s
 }
 

@@ -62,13 +62,22 @@ func (s *Service) keepWatch(ctx context.Context, name string) {
 	for _, trigger := range triggers {
 		s.watching.Go(func() { s.follow(ctx, name, trigger) })
 	}
-	if id := definition.Trigger.Alert; id != "" {
-		context.AfterFunc(ctx, s.Alerts.Subscribe(func(report alerts.Report) {
-			if strings.EqualFold(report.Alert.ID(), id) {
-				go s.hit(name, report.Alert.Trigger, report.Hit, report.Alert.Condition)
+}
+
+// alerted wakes the cycles that name an alert. After a start, one can report what it missed before the folder has been read.
+func (s *Service) alerted(report alerts.Report) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.background(func(context.Context) {
+		if !s.Snapshot().Loaded {
+			s.Reload(s.life)
+		}
+		for _, status := range s.Snapshot().Cycles {
+			if status.Active() && strings.EqualFold(report.Alert.ID(), status.Trigger.Alert) {
+				s.hit(status.Name, report.Alert.Trigger, report.Hit, report.Alert.Condition)
 			}
-		}))
-	}
+		}
+	})
 }
 
 // silenced says why a cycle's alert cannot fire, or is "".

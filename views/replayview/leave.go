@@ -27,7 +27,7 @@ func resume(sh *shell.Shell) bool {
 // present puts the replay in front.
 func (s *sheet) present() {
 	sh := s.shell
-	s.Sheet = sh.Sheet("Replay · scratch account", 4000, 3000, s.content)
+	s.Sheet = sh.Sheet("Replay · scratch account · "+s.table.Scope().Symbol.Name(), 4000, 3000, s.content)
 	s.content.Refresh() // the theme may have changed while it was aside
 	s.OnDismiss, s.OnClosed = s.askToEnd, sh.OnSync(func() {
 		proposes := slices.ContainsFunc(sh.Cycles.Snapshot().Cycles, cycle.Status.Waits)

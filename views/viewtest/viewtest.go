@@ -77,9 +77,13 @@ func (ui *UI) stop() {
 }
 
 // Restart closes the window and opens it again on the same folder.
-func (ui *UI) Restart() {
+func (ui *UI) Restart() { ui.RestartAfter(func() {}) }
+
+// RestartAfter is Restart, with something that happens while the window is closed.
+func (ui *UI) RestartAfter(meanwhile func()) {
 	ui.Sync()
 	ui.stop()
+	meanwhile()
 	ui.start(ui.Folder)
 }
 
