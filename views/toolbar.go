@@ -109,12 +109,8 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 	bar.Objects = append(bar.Objects, kit.NewButton(kit.Flat, "Trade", w.ask("place_order")), kit.Pad(4, 0, orders.AccountButton(w.Shell, fit)), kit.NewButton(kit.Flat, "Settings", w.showSettings))
 
 	w.OnSync(func() {
-		workspace, venue := w.Workspace.Snapshot(), ""
-		chart, offered := workspace.Chart(), w.offeredIntervals()
-		if scene := w.Scene(workspace.Active); scene != nil && scene.Chart.Symbol == chart.Symbol {
-			venue = scene.Series.Instrument.Source
-		}
-		if kit.Any(name.Set(shorten(chart.Symbol.Name(), 12)), source.Set(venue)) {
+		chart, offered := w.Workspace.Snapshot().Chart(), w.offeredIntervals()
+		if kit.Any(name.Set(shorten(chart.Symbol.Name(), 12)), source.Set(charts.Title(chart.Symbol.Venue()))) {
 			symbol.Relayout()
 		}
 		for i, interval := range quickIntervals {

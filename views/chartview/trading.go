@@ -71,10 +71,12 @@ func (v *View) accountLayer(account *trading.Snapshot, fills []mark[paint.Fill])
 		}})
 	}
 	for _, order := range account.Orders {
-		if order.Symbol != symbol || order.Level().IsZero() {
+		if order.Symbol != symbol {
 			continue
 		}
-		made.levels = append(made.levels, v.orderLevel(order, orders.Purpose(order), order.Level().InexactFloat64(), "level"))
+		if !order.Level().IsZero() { // a market order that waits for the open has only its exits to show
+			made.levels = append(made.levels, v.orderLevel(order, orders.Purpose(order), order.Level().InexactFloat64(), "level"))
+		}
 		if !order.Stop.IsZero() {
 			made.levels = append(made.levels, v.orderLevel(order, "Stop once filled", order.Stop.InexactFloat64(), "stop_loss"))
 		}

@@ -79,6 +79,8 @@ func (d *Dock) orderLine(order engine.Order) kit.Line {
 		kind = "Trail " + order.Trail.String()
 	} else if order.IsExit() && order.Role != engine.Close {
 		kind = charts.Title(order.Role)
+	} else if order.HasExits() {
+		kind += " + exits"
 	}
 	if order.Status == engine.Filled {
 		price = order.FillPrice()

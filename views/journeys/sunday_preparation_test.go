@@ -123,6 +123,8 @@ func TestSundayPreparation(t *testing.T) {
 	ui.Restart()
 	waiting := slices.DeleteFunc(slices.Clone(ui.Account().Orders), func(order engine.Order) bool { return order.Stop.IsZero() || order.Target.IsZero() })
 	apptest.Equal(t, "brackets and trades on Sunday", fmt.Sprint(len(waiting), len(tradesSoFar(ui))), "2 0")
+	ui.Dock.Show("Orders")
+	ui.See("Market + exits")
 	clock.skip(22*time.Hour + 30*time.Minute + 10*time.Second)
 	for _, name := range chosen[:2] {
 		tradeUntil(ui, world.yahoo, name, world.yahoo.Day(name).Close, "Monday's fill", func() bool { return positionIn(ui, market.Symbol("yahoo:"+name)).Protected.String() == "10" })
