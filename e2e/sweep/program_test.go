@@ -62,9 +62,18 @@ func (p program) run(t testing.TB, args ...string) string {
 
 func needsNoChat(tool tools.Tool) bool { return !strings.HasPrefix(tool.Name, "context_") }
 
+func (p program) callTool(t testing.TB, name, arguments string) string {
+	return p.run(t, "tool", name, arguments, "--yes")
+}
+
 func toolCommandTrials(t testing.TB, w *world) []trial {
+	return toolTrials(needsNoChat, w.program(t).callTool)
+}
+
+func handoverTrials(t testing.TB, w *world) []trial {
 	p := w.program(t)
-	return toolTrials(needsNoChat, func(t testing.TB, name, arguments string) string { return p.run(t, "tool", name, arguments, "--yes") })
+	p.folder = w.open(t).Folder
+	return toolTrials(needsNoChat, p.callTool)
 }
 
 // A client's orders wait for a click in the window, so they are left out.

@@ -82,6 +82,7 @@ var unswept = map[string]string{
 	"execute_signal":    "it needs a signal that is still open; analyze and execute_drawing do its two halves",
 	"approve_rebalance": "it needs a model's weights, and then does what place_order does",
 	"reject_rebalance":  "it needs a model's weights",
+	"review_rebalance":  "it needs a model's weights",
 	"copy_picture":      "it needs the system's clipboard; save_picture encodes the same picture",
 }
 

@@ -7,11 +7,12 @@ package sweep
 import (
 	"flag"
 	"os"
+	"slices"
 	"testing"
 	"time"
 )
 
-// There are some 500 cases, so each runs a few times instead of for a second. -benchtime overrides that.
+// There are some 600 cases, so each runs a few times instead of for a second. -benchtime overrides that.
 func TestMain(m *testing.M) {
 	if err := flag.Set("test.benchtime", "3x"); err != nil {
 		panic(err)
@@ -33,7 +34,7 @@ var interfaces = []struct {
 	open func(testing.TB, *world) []trial
 }{
 	{"dispatcher", dispatcherTrials}, {"variable", variableTrials}, {"window", windowTrials},
-	{"wickTool", toolCommandTrials}, {"wickMCP", mcpTrials}, {"wick", commandLineTrials},
+	{"wickTool", toolCommandTrials}, {"wickToolToOwner", handoverTrials}, {"wickMCP", mcpTrials}, {"wick", commandLineTrials},
 }
 
 func (c trial) once(t testing.TB) (took, stall time.Duration) {
@@ -49,15 +50,17 @@ func (c trial) once(t testing.TB) (took, stall time.Duration) {
 	return took, stall
 }
 
-// measure reports the mean, and the worst, which is usually the first and so what a trader meets.
+// measure reports the median, and the worst, which is usually the first and so what a trader meets.
 func (c trial) measure(b *testing.B) {
-	var total, worst, worstStall time.Duration
+	var times []time.Duration
+	var worstStall time.Duration
 	for b.Loop() {
 		took, stall := c.once(b)
-		total, worst, worstStall = total+took, max(worst, took), max(worstStall, stall)
+		times, worstStall = append(times, took), max(worstStall, stall)
 	}
-	b.ReportMetric(float64(total)/float64(b.N), "ns/op")
-	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "ns/op")
+	b.ReportMetric(times[len(times)-1].Seconds()*1000, "worst-ms")
 	if worstStall > 0 {
 		b.ReportMetric(worstStall.Seconds()*1000, "stall-ms")
 	}

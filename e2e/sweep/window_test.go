@@ -3,6 +3,7 @@ package sweep
 import (
 	"crypto/rand"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"wick/charts"
 	"wick/internal/command"
+	"wick/internal/market/feed"
 	"wick/views/dock"
 	"wick/views/kit"
 	"wick/views/viewtest"
@@ -24,7 +26,10 @@ type window struct {
 
 func windowTrials(t testing.TB, w *world) (trials []trial) {
 	ui := window{viewtest.OpenFolder(t, w.copy(t)), t.TempDir(), w.longChat}
-	ui.Until("the watchlist", func() bool { return ui.Quotes() != nil })
+	ui.Until("the watchlist", func() bool {
+		quotes := ui.Quotes()
+		return quotes != nil && !slices.ContainsFunc(*quotes, func(q feed.Quote) bool { return q.Ticker.At.IsZero() })
+	})
 	for _, tab := range dock.Titles() {
 		trials = append(trials, ui.click("tab/"+tab, nil, func() { ui.Dock.Show(tab) }))
 	}
@@ -75,6 +80,7 @@ func (ui window) reportTo(t testing.TB) (restore func()) {
 }
 
 func (ui window) putBack() {
+	ui.Session.Wait()
 	for kit.Escape(ui.Canvas()) {
 	}
 	ui.Dock.Show("")
