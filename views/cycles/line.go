@@ -63,7 +63,7 @@ func alertOn(ctx context.Context, sh *shell.Shell, sc *scope.Scope, line, interv
 		}
 	}
 	result, err := sh.Commands.Run(ctx, sc, command.With("add_alert", alerts.Args{
-		Symbol: string(sh.Workspace.Snapshot().Drawings[line].Symbol), Drawing: line, Interval: interval, On: alerts.Close, Repeat: true, Note: "wakes a cycle",
+		Symbol: string(sh.Workspace.Snapshot().Drawings[line].Symbol), Drawing: line, Interval: interval, On: alerts.Close, Repeat: true,
 	}))
 	return result.Object, err
 }

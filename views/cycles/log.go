@@ -11,8 +11,8 @@ import (
 
 // NewLog returns an empty table for lines of the log.
 func NewLog() *kit.Table {
-	return kit.NewTable(0, kit.Heading{Title: "Time", Share: 1.7}, kit.Heading{Title: "Cycle", Share: 1.5}, kit.Heading{Title: "Kind", Share: 0.7},
-		kit.Heading{Title: "What happened", Share: 3.7}, kit.Heading{Title: "Cost", Share: 0.75, Numeric: true})
+	return kit.NewTable(0, kit.Heading{Title: "Time", Share: 1.65}, kit.Heading{Title: "Cycle", Share: 1.4}, kit.Heading{Title: "Kind", Share: 0.7},
+		kit.Heading{Title: "What happened", Share: 4.3}, kit.Heading{Title: "Cost", Share: 0.75, Numeric: true})
 }
 
 // LogCells returns an entry's cells in that table.

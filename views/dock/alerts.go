@@ -3,10 +3,13 @@ package dock
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"wick/agent"
+	"wick/agent/cycle"
 	"wick/charts"
 	"wick/internal/alerts"
 	"wick/views/dialogs"
@@ -16,7 +19,7 @@ import (
 )
 
 func (d *Dock) alertsPage() page {
-	list := kit.NewTable(84, kit.Heading{Title: "Id", Share: 0.4}, kit.Heading{Title: "Symbol", Share: 1}, kit.Heading{Title: "Condition", Share: 3}, kit.Heading{Title: "Then", Share: 1.6}, kit.Heading{Title: "Status", Share: 0.9})
+	list := kit.NewTable(84, kit.Heading{Title: "Id", Share: 0.4}, kit.Heading{Title: "Symbol", Share: 1}, kit.Heading{Title: "Condition", Share: 3}, kit.Heading{Title: "Then", Share: 2}, kit.Heading{Title: "Status", Share: 0.9})
 	history := kit.NewTable(84, kit.Heading{Title: "Reported", Share: 1.1}, kit.Heading{Title: "What happened", Share: 3.4}, kit.Heading{Title: "Agent", Share: 1.3})
 	body := kit.Bounded(0, 0, list.Content, kit.Hidden(history.Content))
 	bar := kit.Row(6, kit.Choices([]string{"Watching", "Fired"}, 0, func(i int) {
@@ -26,12 +29,13 @@ func (d *Dock) alertsPage() page {
 	}), kit.Grow(), kit.NewButton(kit.Inline, "Delete finished", d.Action("clear_alerts", nil)),
 		kit.NewButton(kit.Inline, "New alert…", func() { dialogs.NewAlert(d.Shell, d.Workspace.Snapshot().Active, alerts.Args{}, false) }))
 	var shown *alerts.Snapshot
+	var cycles *cycle.Snapshot
 	return page{kit.Column(0, kit.Pad(8, 2, bar), kit.Grow(body)), func() {
 		now := d.Alerts.Snapshot()
-		if now == shown {
+		if now == shown && cycles == d.Cycles.Snapshot() {
 			return
 		}
-		shown = now
+		shown, cycles = now, d.Cycles.Snapshot()
 		list.Set(len(now.Alerts), func(i int) kit.Line { return d.alertLine(now.Alerts[i]) }, alertsMessage(now.Alerts))
 		history.Set(len(now.Reports), func(i int) kit.Line { return d.hitLine(now.Reports[i]) }, map[bool]string{true: "No alert has fired yet."}[len(now.Reports) == 0])
 	}}
@@ -56,6 +60,9 @@ func (d *Dock) alertLine(alert alerts.Alert) kit.Line {
 	}
 	if alert.Wake.Instruction != "" {
 		then = "Wake " + cmp.Or(alert.Wake.Agent, agent.DefaultAgent)
+	}
+	if slices.ContainsFunc(d.Cycles.Snapshot().Cycles, func(c cycle.Status) bool { return strings.EqualFold(c.Trigger.Alert, alert.ID()) }) {
+		then = "Wake a cycle"
 	}
 	condition := alert.Condition
 	if alert.Note != "" {

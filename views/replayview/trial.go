@@ -113,12 +113,7 @@ func showRecording(sh *shell.Shell, number int64) {
 		if sh.Fail(err); err != nil {
 			return
 		}
-		again := kit.NewButton(kit.Filled, "Play again, with no model", func() {
-			live := sh.ForReplay()
-			dialogs.Data(sh, "Playing again", "The recorded replies stand in for the model, so this is free.", func(ctx context.Context) (string, error) {
-				return "Identical: every request, trade and figure is the same.", replay.Again(ctx, live, recording)
-			})
-		})
+		again := kit.NewButton(kit.Filled, "Play again, with no model", func() { playAgain(sh, recording) })
 		log := kit.NewButton(kit.Filled, "Log", func() { showLog(sh, recording, card) })
 		var sheet *kit.Sheet
 		adopt := kit.NewButton(kit.Primary, "Run it live…", func() {
@@ -138,6 +133,21 @@ func showRecording(sh *shell.Shell, number int64) {
 		}, log, again, adopt)
 		sh.Canvas().Focus(log)
 	})
+}
+
+func playAgain(sh *shell.Shell, recording *replay.Recording) {
+	live, outcome := sh.ForReplay(), kit.Label("Playing… Closing this stops it.").Wrapping()
+	sheet := sh.Sheet("Playing again", 500, 0, kit.Column(8, outcome, kit.Note("The recorded replies stand in for the model, so this is free.")))
+	sheet.Light, sheet.OnClosed = true, shell.Go(sh, "", func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, replay.Again(ctx, live, recording)
+	}, func(_ struct{}, err error) {
+		if err != nil {
+			outcome.In(look.Bad).Set(kit.Sentence(err.Error()))
+		} else {
+			outcome.In(look.Good).Set("Identical: every request, trade and figure is the same.")
+		}
+		sheet.Relayout()
+	}).Stop
 }
 
 func showLog(sh *shell.Shell, recording *replay.Recording, card *app.Scorecard) {
