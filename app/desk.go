@@ -139,7 +139,8 @@ func Open(options Options) (*Desk, error) {
 		d.logFolder = folder
 	}
 	if d.clock == nil {
-		d.clock = time.Now
+		// Without its monotonic reading, which stands still while the computer sleeps and would make old prices look fresh.
+		d.clock = func() time.Time { return time.Now().Round(0) }
 	}
 	d.settings.Store(settings)
 	d.Feed = feed.New(d.clock, sources.Standard(d.Network, d.clock, d.providerKey, filepath.Join(folder, "imports"))...)

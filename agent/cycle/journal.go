@@ -146,7 +146,7 @@ func (j Journal) Log(cycle string, offset, limit int) (entries []Entry, total in
 
 // spent returns what a cycle's calls have cost since a time, and the dearest of them.
 func (j Journal) spent(cycle string, since time.Time) (total, dearest decimal.Decimal, err error) {
-	entries, err := j.entries("cycle = ? AND at >= ? AND usd != '0'", cycle, since.UnixMilli())
+	entries, err := j.entries("cycle = ? AND at >= ? AND at < ? AND usd != '0'", cycle, since.UnixMilli(), since.Add(store.SpendingReach).UnixMilli())
 	for _, e := range entries {
 		total, dearest = total.Add(e.USD), decimal.Max(dearest, e.USD)
 	}

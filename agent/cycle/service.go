@@ -175,6 +175,10 @@ func (s *Service) Tick(ctx context.Context) {
 			if event, due := status.Due(ctx, sc, status.since, lateness); due && ctx.Err() == nil {
 				s.Fire(status.Name, event)
 				s.report(s.change(status.Name, func(m *member) { m.Since = now }))
+			} else if status.Trigger.Schedule != "" && status.since.Sub(now) > time.Minute {
+				// A time that has had its run gets no other, so going back repeats nothing.
+				s.log(Entry{Cycle: status.Name, Kind: Skip, Text: "the clock was set back by " + market.Age(status.since.Sub(now)) + "; the schedule goes on from now"})
+				s.report(s.change(status.Name, func(m *member) { m.Since = now }))
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"wick/agent/cycle"
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
+	"wick/internal/store"
 )
 
 func TestAWeekOfTroublePassesNoBudgetAndRepeatsNoOrder(t *testing.T) {
@@ -65,8 +66,12 @@ func TestAWeekOfTroublePassesNoBudgetAndRepeatsNoOrder(t *testing.T) {
 			t.Errorf("%s cost %s", day, usd)
 		}
 	}
-	billed, _, err := desk.Assistant.Models.Spending.Spent(t.Context(), apptest.Start)
-	must(t, err)
+	billed := decimal.Zero
+	for from := apptest.Start; !from.After(desk.Now()); from = from.Add(store.SpendingReach) {
+		usd, _, err := desk.Assistant.Models.Spending.Spent(t.Context(), from)
+		must(t, err)
+		billed = billed.Add(usd)
+	}
 	apptest.Equal(t, "the cents in the log", total.String(), billed.String())
 	apptest.Equal(t, "scheduled times", len(woken), 7*8)
 	apptest.Equal(t, "runs", kinds[cycle.Woke], 7*8)

@@ -83,7 +83,11 @@ func (s *Store) Spend(ctx context.Context, at time.Time, model string, usd decim
 	return s.write(ctx, "INSERT INTO spending (at, model, usd, estimated) VALUES (?, ?, ?, ?)", at.UnixMilli(), model, usd.String(), estimated)
 }
 
-// Spent returns the cost of the model calls since a time, and whether any of it was estimated.
+// SpendingReach is how far past a day's start its spending is counted. It takes in the next day, so that
+// setting the clock back lifts no cap, and no more, so that a year that was wrong does not hold one for months.
+const SpendingReach = 48 * time.Hour
+
+// Spent returns the cost of the model calls within SpendingReach after a time, and whether any of it was estimated.
 func (s *Store) Spent(ctx context.Context, since time.Time) (usd decimal.Decimal, estimated bool, err error) {
 	err = s.each(ctx, func(rows *sql.Rows) error {
 		var cost decimal.Decimal
@@ -91,6 +95,6 @@ func (s *Store) Spent(ctx context.Context, since time.Time) (usd decimal.Decimal
 		err := rows.Scan(&cost, &guess)
 		usd, estimated = usd.Add(cost), estimated || guess
 		return err
-	}, "SELECT usd, estimated FROM spending WHERE at >= ?", since.UnixMilli())
+	}, "SELECT usd, estimated FROM spending WHERE at >= ? AND at < ?", since.UnixMilli(), since.Add(SpendingReach).UnixMilli())
 	return usd, estimated, err
 }

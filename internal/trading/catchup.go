@@ -29,7 +29,7 @@ func (s *Service) catchUp(ctx context.Context, a account, seen *sighting) error 
 		return nil
 	}
 	from := slices.MinFunc(orders, func(a, b *engine.Order) int { return a.Since.Compare(b.Since) }).Since
-	if settled := a.Book.Quotes[seen.symbol].Settled; settled.After(from) {
+	if settled := a.Book.Quotes[seen.symbol].Settled; settled.After(from) && !engine.Ahead(settled, seen.now) {
 		from = settled
 	}
 	delay := instrument.Delay.Milliseconds()

@@ -110,6 +110,9 @@ func (s *Service) conditions(a account, action Action, seen sighting, halted boo
 		Now: s.options.Now(), Limits: a.Limits.Tightened(action.limits), Origin: action.origin, Intent: action.Intent, Halted: halted,
 		Stale: cmp.Or(seen.stale, seen.unsure), Shut: seen.shut, DayEnd: seen.dayEnd,
 	}
+	if engine.Ahead(seen.at, c.Now) {
+		c.Now = seen.now // the venue's, since this computer's clock is behind
+	}
 	if c.Stale == nil && seen.outdated(c.Now, a.Limits) {
 		c.Stale = fmt.Errorf("the price of %s is no longer fresh", action.symbol)
 	}

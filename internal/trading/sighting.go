@@ -59,6 +59,10 @@ func (s *Service) sight(ctx context.Context, a account, symbol market.Symbol, ti
 	if seen.now, seen.stale = s.options.Now(), err; err != nil {
 		return seen
 	}
+	// With a clock that is behind, orders would later meet bars from before they were placed.
+	if engine.Ahead(ticker.At, seen.now) {
+		seen.now = ticker.At
+	}
 	known, tracked := a.Book.Quotes[symbol]
 	if seen.rate, seen.unsure = s.rate(ctx, instrument); seen.unsure != nil {
 		if seen.rate = known.Rate; !tracked {
@@ -95,7 +99,7 @@ func (seen sighting) tooOld(limits engine.Limits) error {
 		most = longestBreak
 	}
 	if age > most {
-		return fmt.Errorf("the last price of %s is %s old and the most is %s", seen.symbol, market.Age(age), market.Age(most))
+		return fmt.Errorf("the last price of %s is %s old by this computer's clock, and the most is %s", seen.symbol, market.Age(age), market.Age(most))
 	}
 	// Just after the bell, the last price may still be from before it.
 	if at := seen.at.UnixMilli(); !seen.shut && !seen.instrument.OpenAt(at) {
@@ -140,6 +144,9 @@ func (s *Service) take(name string, seen sighting) error {
 				seen.track(a.Book)
 			}
 			return nil
+		}
+		if seen.price > 0 {
+			a.Book.Rewind(seen.symbol, seen.now)
 		}
 		for _, split := range seen.splits {
 			a.Book.Split(split)

@@ -150,13 +150,19 @@ func (p *Provider) window(ctx context.Context, name string, interval market.Inte
 // Ticker implements feed.Exchange.
 func (p *Provider) Ticker(ctx context.Context, instrument market.Instrument) (market.Ticker, error) {
 	var stats struct{ Open, High, Low, Last, Volume feed.Figure }
-	if err := p.rest.JSON(ctx, transport.Request{Path: productPath(instrument.Symbol.Name(), "stats")}, &stats); err != nil {
+	reply, err := p.rest.Do(ctx, transport.Request{Path: productPath(instrument.Symbol.Name(), "stats")})
+	if err == nil {
+		err = reply.Decode(&stats)
+	}
+	if err != nil {
 		return market.Ticker{}, err
 	}
 	if !stats.Last.Known {
 		return market.Ticker{}, transport.Unreadable(title, errors.New("the ticker has no price"))
 	}
-	return feed.BarOf(0, stats.Open, stats.High, stats.Low, stats.Last, stats.Volume).Ticker(0), nil
+	ticker := feed.BarOf(0, stats.Open, stats.High, stats.Low, stats.Last, stats.Volume).Ticker(0)
+	ticker.At = reply.Date // the figures have no time of their own, and this computer's clock may be wrong
+	return ticker, nil
 }
 
 func productID(name string) string { return strings.ReplaceAll(name, "/", "-") }

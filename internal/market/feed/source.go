@@ -126,8 +126,13 @@ func (s *source) judge(newest int64, venueNow time.Time) (final bool, asOf time.
 		settled := t - settleTime.Milliseconds()
 		final = !instrument.OpenAt(t) && !instrument.OpenAt(settled) && instrument.NextOpen(t) >= end
 	}
-	if due := time.UnixMilli(instrument.NextOpen(end)); asOf.Sub(due) > instrument.Delay+lateTime {
-		asOf = time.UnixMilli(end).UTC()
+	// A local clock that is behind must not make old bars look new.
+	var behind time.Duration
+	if venueNow.Sub(asOf) > lateTime {
+		behind = venueNow.Sub(asOf)
+	}
+	if due := time.UnixMilli(instrument.NextOpen(end)); asOf.Add(behind).Sub(due) > instrument.Delay+lateTime {
+		asOf = time.UnixMilli(end).Add(-behind).UTC()
 	}
 	return final, asOf
 }

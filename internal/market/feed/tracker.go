@@ -137,7 +137,7 @@ func (t *tracker) merge(fetched run, reload bool) {
 	if !reload && !before.Newest.Equal(t.book.Newest) {
 		fetched.asOf = t.venue.feed.now()
 	}
-	if fetched.asOf.After(t.book.AsOf) {
+	if setBack := t.book.AsOf.After(t.venue.feed.now()); setBack || fetched.asOf.After(t.book.AsOf) {
 		t.book.AsOf = fetched.asOf
 	}
 	if t.visible = true; reload {
