@@ -11,7 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 )
 
@@ -23,7 +23,8 @@ func Backup(ctx context.Context, folder string, to io.Writer) error {
 	if _, err := os.Stat(filepath.Join(folder, "wick.db")); err != nil {
 		return fmt.Errorf("there is nothing to back up in %s yet (%w)", folder, err)
 	}
-	scratch, err := os.MkdirTemp(folder, "backup-")
+	sweep(folder)
+	scratch, err := os.MkdirTemp(folder, scratchPrefix)
 	if err != nil {
 		return fmt.Errorf("cannot write in the data folder (%w); check the disk's free space and permissions", err)
 	}
@@ -46,6 +47,16 @@ func Backup(ctx context.Context, folder string, to io.Writer) error {
 		}
 	}
 	return errors.Join(err, archive.Close())
+}
+
+// sweep removes what killed writes have left in a folder. No write that is still going on is a day old.
+func sweep(folder string) {
+	entries, _ := os.ReadDir(folder) // what cannot be removed only takes up room
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // addFiles adds a file or a folder. Unlike zip's AddFS it takes a link to a file as that file.
@@ -71,70 +82,4 @@ func addFiles(ctx context.Context, archive *zip.Writer, from fs.FS, root string)
 		}
 		return cmp.Or(ctx.Err(), err)
 	})
-}
-
-// Restore puts a backup in a data folder that is not in use. What the folder held is moved to the subfolder that it returns, if anything.
-func Restore(ctx context.Context, folder, path string) (earlier string, err error) {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot read %s as a backup (%w); give a file that wick backup made", path, err)
-	}
-	defer func() { _ = archive.Close() }() // it was only read
-	if _, err := fs.Stat(archive, "wick.db"); err != nil {
-		return "", fmt.Errorf("%s has no wick.db in it; give a file that wick backup made", path)
-	}
-	lock, err := lockFolder(folder)
-	if errors.Is(err, ErrInUse) {
-		return "", fmt.Errorf("%w; close it, then restore", ErrInUse)
-	} else if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	unpacked, err := os.MkdirTemp(folder, "restore-")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.RemoveAll(unpacked) }()
-	if err := os.CopyFS(unpacked, archive); err != nil {
-		return "", fmt.Errorf("cannot unpack %s (%w), so nothing was changed; check the disk's free space, or try another backup", path, err)
-	}
-	if err := errors.Join(os.Chmod(filepath.Join(unpacked, "wick.db"), 0o600), verify(ctx, unpacked)); err != nil {
-		return "", fmt.Errorf("the database in %s cannot be used, so nothing was changed: %w", path, err)
-	}
-	earlier, err = os.MkdirTemp(folder, time.Now().Format("before-restore-20060102-"))
-	if err != nil {
-		return "", err
-	}
-	if err := move(folder, earlier); err != nil {
-		return "", fmt.Errorf("cannot move the present data aside (%w); close what is using it, and try again", errors.Join(err, move(earlier, folder)))
-	}
-	if err := move(unpacked, folder); err != nil {
-		return "", fmt.Errorf("the restore stopped midway (%w); your earlier data is in %s", err, earlier)
-	}
-	if os.Remove(earlier) == nil { // only an empty folder goes
-		earlier = ""
-	}
-	return earlier, nil
-}
-
-func verify(ctx context.Context, folder string) error {
-	s, err := Own(ctx, folder)
-	if err != nil {
-		return err
-	}
-	var verdict string
-	if err = s.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict); err == nil && verdict != "ok" {
-		err = errors.New(verdict)
-	}
-	return errors.Join(err, s.Close())
-}
-
-// move takes the database's log along, since another database would replay it.
-func move(from, to string) error {
-	for _, name := range slices.Concat([]string{"wick.db", "wick.db-wal", "wick.db-shm"}, kept) {
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }

@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// scratchPrefix begins the name of whatever is still being written.
+const scratchPrefix = ".wick-"
+
 // ReadText reads a text file that the trader may have saved from any editor.
 func ReadText(path string) (string, error) {
 	content, err := os.ReadFile(path)
@@ -38,7 +41,7 @@ func WriteWith(path string, write func(*os.File) error) error {
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	var file *os.File
 	if err == nil {
-		file, err = os.CreateTemp(filepath.Dir(path), ".wick-*")
+		file, err = os.CreateTemp(filepath.Dir(path), scratchPrefix)
 	}
 	if err == nil {
 		if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {

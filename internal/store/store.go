@@ -36,6 +36,9 @@ func Own(ctx context.Context, folder string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := resumeRestore(folder); err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
 	// The folder may be one that others can read. SQLite gives its logs the database's permissions.
 	if file, err := os.OpenFile(filepath.Join(folder, "wick.db"), os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close() // it is empty
