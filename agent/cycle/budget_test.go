@@ -19,7 +19,7 @@ func TestADearModelCannotOverrunTheBudget(t *testing.T) {
 	price := llm.Price{Prompt: 30, Completion: 120}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /models", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"data":[{"id":"dear/model","pricing":{"prompt":"0.00003","completion":"0.00012"}}]}`)
+		_, _ = fmt.Fprint(w, `{"data":[{"id":"dear/model","pricing":{"prompt":"0.00003","completion":"0.00012"}}]}`)
 	})
 	routes.HandleFunc("POST /chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		var asked struct {
@@ -32,7 +32,7 @@ func TestADearModelCannotOverrunTheBudget(t *testing.T) {
 			t.Errorf("the request bounds the price at %v (%v)", asked.Provider.MaxPrice, err)
 		}
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"choices":[{"message":{"content":"Wait."},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"cost":%f}}`,
+		_, _ = fmt.Fprintf(w, `{"choices":[{"message":{"content":"Wait."},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"cost":%f}}`,
 			(float64(r.ContentLength)*price.Prompt+float64(asked.MaxTokens)*price.Completion)/1e6)
 	})
 	server := httptest.NewServer(routes)
