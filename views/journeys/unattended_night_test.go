@@ -130,7 +130,7 @@ func TestAnUnattendedNight(t *testing.T) {
 		apptest.Contains(t, shown, entry.Text)
 		cents = cents.Add(entry.USD)
 	}
-	billed, _, err := ui.Assistant.Models.Spending.Spent(t.Context(), time.Time{})
+	billed, _, err := ui.Assistant.Models.Spending.Spent(t.Context(), ui.Now().Add(-24*time.Hour))
 	ui.Check(err)
 	apptest.Equal(t, "the cents in the log", cents.String(), billed.String())
 }
