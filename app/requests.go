@@ -33,6 +33,10 @@ func NewRequest[In, Out any](name string, run func(context.Context, *Desk, owner
 			return parcel[Out]{}, nil
 		}
 		out, err := run(ctx, d, caller, sent.Content)
+		// The caller takes the answer to mean that its change is on disk. An error in its place would invite a second order.
+		if failure := d.save(); failure != nil {
+			caller.Say(failure.Error())
+		}
 		return parcel[Out]{d.Network.Offline(), out}, err
 	}
 	return Request[In, Out]{name, run}

@@ -14,6 +14,7 @@ type saver struct {
 	unsaved       signal
 	stop, stopped chan struct{}
 	pending       sync.Map // document name to its JSON, as a string
+	saving        sync.Mutex
 	savedVersion  uint64
 	chatFailure   atomic.Pointer[error]
 }
@@ -37,6 +38,8 @@ func (d *Desk) startSaver() {
 
 // save leaves what it could not write pending, so that the next change tries again.
 func (d *Desk) save() (err error) {
+	d.saving.Lock()
+	defer d.saving.Unlock()
 	if snapshot := d.Workspace.Snapshot(); snapshot.Version != d.savedVersion {
 		if err = d.store.SaveDocument(context.Background(), workspaceDocument, snapshot.Encode()); err == nil {
 			d.savedVersion = snapshot.Version

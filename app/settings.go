@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -95,6 +96,19 @@ func keysOf(section reflect.Type, prefix string) (names []string) {
 	return names
 }
 
+var wrongType = regexp.MustCompile(`(line \d+) \(last key "(.*)"\): incompatible types: .* destination has type (\w+)`)
+
+// inPlainWords rewords the decoder's account of a value of the wrong type.
+func inPlainWords(err error) error {
+	if match := wrongType.FindStringSubmatch(fmt.Sprint(err)); match != nil {
+		kinds := map[string]string{"boolean": "true or false", "integer": "a whole number, without quotes", "float": "a number, without quotes", "string": "text in quotes", "slice": "a list in [brackets]"}
+		if kind, known := kinds[match[3]]; known {
+			return fmt.Errorf("%s: %s takes %s", match[1], match[2], kind)
+		}
+	}
+	return err
+}
+
 func settingsPath(folder string) string { return filepath.Join(folder, "settings.toml") }
 
 func loadSettings(folder string) (*Settings, error) {
@@ -106,6 +120,7 @@ func loadSettings(folder string) (*Settings, error) {
 	var found toml.MetaData
 	if err == nil {
 		found, err = toml.Decode(text, settings)
+		err = inPlainWords(err)
 	}
 	if err == nil && len(found.Undecoded()) > 0 {
 		err = spelling.Unknown("setting", found.Undecoded()[0].String(), keysOf(reflect.TypeFor[Settings](), ""))

@@ -101,12 +101,26 @@ func newestFormat() int64 {
 	return number
 }
 
-// unreadable tells a damaged file from a full or read-only disk, where replacing the file would lose good data.
-func (s *Store) unreadable(cause error) error {
-	const corrupt, notADatabase = 11, 26 // SQLite's result codes
-	if fault, is := errors.AsType[*sqlite.Error](cause); is && fault.Code()&0xff != corrupt && fault.Code() != notADatabase {
-		return s.failed("open", cause)
+// SQLite's result codes.
+const logicError, corrupt, notADatabase = 1, 11, 26
+
+func codeOf(err error) int {
+	if fault, is := errors.AsType[*sqlite.Error](err); is {
+		return fault.Code() & 0xff
 	}
+	return 0
+}
+
+// unreadable tells a damaged file from a full or read-only disk, where replacing the file would lose good data.
+// A damaged table of versions is taken for a missing one, and shows as a logic error when that is created.
+func (s *Store) unreadable(cause error) error {
+	if code := codeOf(cause); code == 0 || code == logicError {
+		return s.damaged(cause)
+	}
+	return s.failed("open", cause)
+}
+
+func (s *Store) damaged(cause error) error {
 	return fmt.Errorf("cannot read %s (%w); restore it from a backup (wick restore FILE), or move it away to start afresh", s.path, cause)
 }
 
@@ -154,8 +168,11 @@ func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 }
 
 func (s *Store) failed(verb string, err error) error {
-	if err == nil {
+	switch code := codeOf(err); {
+	case err == nil:
 		return nil
+	case code == corrupt || code == notADatabase:
+		return s.damaged(err)
 	}
 	return fmt.Errorf("cannot %s %s (%w); check the disk's free space and permissions", verb, s.path, err)
 }

@@ -40,7 +40,7 @@ func (l *Library) Import(ctx context.Context, paths []string, options Options) (
 	}
 	name, err := l.keep(ctx, nameOf(paths[0]), content)
 	if err != nil {
-		return market.Series{}, Report{}, fmt.Errorf("keep %s: %w", filepath.Base(paths[0]), err)
+		return market.Series{}, Report{}, fmt.Errorf("cannot keep %s (%w); check the disk's free space and permissions", filepath.Base(paths[0]), err)
 	}
 	options.progress(1)
 	return seriesOf(name, content), report, nil
