@@ -64,7 +64,8 @@ func judge(b *testing.B, samples []sample, profiles string) {
 	early, late = floors(func(s sample) float64 { return s.Goroutines })
 	b.ReportMetric(early, "goroutines-early")
 	b.ReportMetric(late, "goroutines-late")
-	if late > early+10 {
+	// Idle connections to the servers come and go too, with two goroutines each.
+	if late > early+20 {
 		b.Errorf("goroutines grew from %.0f to %.0f; see goroutine.pprof in %s", early, late, profiles)
 	}
 }

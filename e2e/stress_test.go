@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -56,7 +57,7 @@ func BenchmarkStress(b *testing.B) {
 		outside.Go(func() { w.run(ctx) })
 		sent := 0
 		for ; ctx.Err() == nil && probe.alive(); sent++ {
-			s.xdotool("key", "ctrl+l", "type", "--delay", 15, []string{"What do you make of #chart now?", "And #technicalIndicators with #portfolio too?"}[sent%2])
+			s.xdotool("type", "--delay", 15, []string{"What do you make of #chart now?", "And #technicalIndicators with #portfolio too?"}[sent%2])
 			// A message whose data cannot be had stays in the box, so Enter is pressed until it goes.
 			s.until("the message to be sent", func() bool {
 				s.xdotool("key", "Return", "sleep", 0.5)
@@ -143,6 +144,7 @@ type probe struct {
 	process *exec.Cmd
 	said    strings.Builder
 	samples []sample
+	taken   atomic.Int64
 	ended   chan struct{}
 }
 
@@ -160,9 +162,15 @@ func startProbe(s *screen) *probe {
 				return
 			}
 			p.samples = append(p.samples, next)
+			p.taken.Add(1)
 		}
 	}()
-	s.xdotool("search", "--sync", "--onlyvisible", "--name", "Wick", "windowfocus", "sleep", 2)
+	s.until("the window", func() bool { return p.taken.Load() > 1 || !p.alive() })
+	if p.alive() {
+		s.xdotool("search", "--onlyvisible", "--name", "Wick", "windowfocus", "sleep", 0.5, "key", "ctrl+l")
+		seen := p.taken.Load()
+		s.until("the message box to take the keyboard", func() bool { return p.taken.Load() > seen+2 || !p.alive() })
+	}
 	return p
 }
 
