@@ -95,7 +95,9 @@ func findVolume(s *sample, closeColumn int, after []int) int {
 			}
 		}
 		fractional := slices.ContainsFunc(values, func(value float64) bool { return value > math.Floor(value) })
-		if i == len(after)-1 || !fractional || !mostOf(steady, len(values)-1) {
+		// A price would move.
+		constant := !slices.ContainsFunc(values, func(value float64) bool { return value != values[0] })
+		if i == len(after)-1 || !fractional || constant || !mostOf(steady, len(values)-1) {
 			return column
 		}
 	}

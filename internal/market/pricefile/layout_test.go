@@ -107,6 +107,14 @@ func TestCloseOnly(t *testing.T) {
 	}
 }
 
+func TestAVolumeThatNeverChangesIsNotTakenForAPrice(t *testing.T) {
+	series, report := mustRead(t, Options{}, "1704067200000,100,101,99,100.5,1.5,1704067259999\n"+
+		"1704067260000,100.5,102,100,101,1.5,1704067319999\n1704067320000,101,102,100,101.5,1.5,1704067379999\n")
+	if series.Newest.Volume != 1.5 {
+		t.Errorf("the volume is %v: %s", series.Newest.Volume, report)
+	}
+}
+
 func TestMissingVolume(t *testing.T) {
 	for _, volume := range []string{"", "-", "n/a", "-1"} {
 		if series, _ := mustRead(t, Options{}, strings.Replace(cleanFile, "900", volume, 1)); series.Len() != 3 || !math.IsNaN(series.Newest.Volume) {
