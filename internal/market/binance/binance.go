@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"wick/internal/market"
@@ -31,7 +32,9 @@ type Provider struct {
 	network   *transport.Network
 	rest      *transport.Service
 	streamURL string
-	listing   feed.Listing[market.Match]
+	listing   feed.Listing[symbolInfo]
+	// described counts the symbols asked about.
+	described atomic.Int32
 }
 
 // New returns a provider on the market-data hosts, or on WICK_BINANCE_URL and WICK_BINANCE_WS_URL.
