@@ -10,3 +10,5 @@ func askForFlatWindows() {
 	glfw.WindowHint(glfw.DepthBits, 0)
 	glfw.WindowHint(glfw.StencilBits, 0)
 }
+
+const canShowWindows = true

@@ -4,3 +4,5 @@ package views
 
 // The software driver has no frame buffer to choose.
 func askForFlatWindows() {}
+
+const canShowWindows = false

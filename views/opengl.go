@@ -23,6 +23,8 @@ var (
 // checkDisplay fails where it is plain, before anything is opened, that no window can show.
 func checkDisplay() error {
 	switch {
+	case !canShowWindows:
+		return errors.New("this build, made with -tags ci, has no window; see wick --help for its commands, or build without that tag")
 	case runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "":
 		return nil
 	case os.Getenv("WAYLAND_DISPLAY") != "":
