@@ -48,7 +48,7 @@ linters:
           files: ["${base-path}/internal/market/**", "!$test"]
           deny: [{pkg: wick/views}, {pkg: wick/app}, {pkg: wick/agent}, {pkg: wick/tools}, {pkg: wick/variables}, {pkg: wick/charts}, {pkg: wick/internal/trading}, {pkg: wick/internal/research}, {pkg: wick/internal/analysis}, {pkg: wick/internal/command}, {pkg: wick/internal/scope}]
         base:
-          files: ["${base-path}/internal/store/**", "${base-path}/internal/secrets/**", "${base-path}/internal/transport/**", "${base-path}/internal/schema/**", "${base-path}/internal/spelling/**", "${base-path}/internal/clipboard/**", "${base-path}/internal/owner/**", "${base-path}/internal/console/**", "${base-path}/internal/crash/**", "${base-path}/internal/logfile/**", "!$test"]
+          files: ["${base-path}/internal/store/**", "${base-path}/internal/secrets/**", "${base-path}/internal/transport/**", "${base-path}/internal/schema/**", "${base-path}/internal/spelling/**", "${base-path}/internal/excerpt/**", "${base-path}/internal/clipboard/**", "${base-path}/internal/owner/**", "${base-path}/internal/console/**", "${base-path}/internal/crash/**", "${base-path}/internal/logfile/**", "!$test"]
           deny: [{pkg: wick/views}, {pkg: wick/app}, {pkg: wick/agent}, {pkg: wick/tools}, {pkg: wick/variables}, {pkg: wick/charts}, {pkg: wick/internal/trading}, {pkg: wick/internal/research}, {pkg: wick/internal/analysis}, {pkg: wick/internal/command}, {pkg: wick/internal/scope}, {pkg: wick/internal/market}]
 
 formatters:

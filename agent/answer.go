@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"wick/agent/llm"
 	"wick/agent/trace"
+	"wick/internal/crash"
 	"wick/internal/scope"
 	"wick/internal/trading"
 	"wick/tools"
@@ -53,12 +52,7 @@ func (a *answering) answer(ctx context.Context) {
 
 // work turns a panic in a command or variable into a failed turn, so that the window and the chat survive it.
 func (a *answering) work(ctx context.Context) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("answer panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("this failed inside Wick (%v); the log has the details", cause)
-		}
-	}()
+	defer crash.Recover("this", &err)
 	if a.turn.Agent == "" {
 		return a.runCommand(ctx)
 	}

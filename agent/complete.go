@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"wick/internal/excerpt"
 	"wick/internal/scope"
 	"wick/internal/spelling"
 	"wick/tools"
@@ -144,8 +145,6 @@ func (a *Assistant) Preview(ctx context.Context, sc *scope.Scope, draft Draft, m
 		return err.Error()
 	case value.Chip != nil:
 		return fmt.Sprintf("Attaches %s, about %d tokens", value.Chip.Label, variables.Delivery{Chip: *value.Chip, Form: variables.Whole}.Tokens())
-	case len(value.Text) > longest:
-		return strings.ToValidUTF8(value.Text[:longest], "") + "…"
 	}
-	return value.Text
+	return excerpt.Clip(value.Text, longest)
 }

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"wick/internal/crash"
 	"wick/internal/spelling"
 )
 
@@ -216,14 +216,10 @@ func (d *Dispatcher) guard(ctx context.Context, tool Tool, env *Env, arguments s
 	private.Scope = &ownScope
 	done := make(chan Outcome, 1)
 	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				slog.Error("tool panicked", "tool", tool.Name, "cause", cause, "stack", string(debug.Stack()))
-				done <- Outcome{Err: fmt.Errorf("%s failed inside Wick (%v); the log has the details", tool.Name, cause)}
-			}
-		}()
-		result, err := tool.run(limited, &private, []byte(arguments))
-		done <- Outcome{Result: result, Err: err}
+		var outcome Outcome
+		defer func() { done <- outcome }()
+		defer crash.Recover(tool.Name, &outcome.Err)
+		outcome.Result, outcome.Err = tool.run(limited, &private, []byte(arguments))
 	}()
 	var outcome Outcome
 	select {

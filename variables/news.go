@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"wick/internal/excerpt"
 	"wick/internal/research"
 	"wick/internal/research/briefing"
 )
@@ -36,7 +37,7 @@ var newsVariable = Definition{
 		lead, times := news.Rows[0], []time.Time{news.Rows[0].Time, news.Rows[len(news.Rows)-1].Time}
 		text := "headline, quoted from outside: " + encode(lead.Title)
 		if len(news.Rows) == 1 {
-			label = "Quoted story “" + research.Clip(lead.Title, 48) + "”"
+			label = "Quoted story “" + excerpt.Clip(lead.Title, 48) + "”"
 		} else {
 			label = fmt.Sprintf("%s · %d stories", label, len(news.Rows))
 			text = label + "; newest " + text

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/charts"
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/views/chartview"
 	"wick/views/dialogs"
@@ -110,7 +111,7 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 
 	w.OnSync(func() {
 		chart, offered := w.Workspace.Snapshot().Chart(), w.offeredIntervals()
-		if kit.Any(name.Set(shorten(chart.Symbol.Name(), 12)), source.Set(charts.Title(chart.Symbol.Venue()))) {
+		if kit.Any(name.Set(excerpt.Clip(chart.Symbol.Name(), 12)), source.Set(charts.Title(chart.Symbol.Venue()))) {
 			symbol.Relayout()
 		}
 		for i, interval := range quickIntervals {
@@ -129,13 +130,6 @@ func (w *Window) newToolbar() fyne.CanvasObject {
 		undo.Tip, redo.Tip = strings.TrimSuffix("Undo: "+undone, ": "), strings.TrimSuffix("Redo: "+redone, ": ")
 	})
 	return kit.Pad(8, 6, bar)
-}
-
-func shorten(text string, most int) string {
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most-1]) + "…"
-	}
-	return text
 }
 
 func (w *Window) newToolRail() fyne.CanvasObject {

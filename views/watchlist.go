@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"wick/charts"
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/internal/market/feed"
 	"wick/views/dialogs"
@@ -52,7 +53,7 @@ func newWatchlist(sh *shell.Shell) fyne.CanvasObject {
 	var active market.Symbol
 	sh.OnSync(func() {
 		workspace, quotes := sh.Workspace.Snapshot(), sh.Quotes()
-		if kit.Any(title.SetLabel(shorten(workspace.Watchlist, 14)), kit.Show(empty, len(workspace.Watchlists[workspace.Watchlist]) == 0)) {
+		if kit.Any(title.SetLabel(excerpt.Clip(workspace.Watchlist, 14)), kit.Show(empty, len(workspace.Watchlists[workspace.Watchlist]) == 0)) {
 			kit.Relayout(content)
 		}
 		if quotes == nil || quotes == shown && active == workspace.Chart().Symbol {
@@ -152,7 +153,7 @@ func (r *quoteRow) sync() {
 		source += " · delayed"
 	}
 	if r.Tip = quote.Instrument.Title; quote.Status.Err != nil {
-		r.Tip = shorten(kit.Sentence(quote.Status.Err.Error()), 140)
+		r.Tip = excerpt.Clip(kit.Sentence(quote.Status.Err.Error()), 140)
 	}
 	r.price.In(map[bool]look.Tone{true: look.Text, false: look.Muted}[trusted])
 	r.SetTones(map[bool]look.Tone{true: look.Raised}[quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[r.dragged != 0])

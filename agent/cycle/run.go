@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"regexp"
-	"runtime/debug"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"wick/agent"
+	"wick/internal/crash"
+	"wick/internal/excerpt"
 	"wick/internal/trading"
 )
 
@@ -168,21 +168,10 @@ func Plain(answer string) string {
 var markup = regexp.MustCompile("(?m)^#+ |\\*\\*|`")
 
 // opening returns as much of an answer as suits a notice.
-func opening(answer string) string {
-	const most = 140
-	if letters := []rune(Plain(answer)); len(letters) > most {
-		return string(letters[:most]) + "…"
-	}
-	return Plain(answer)
-}
+func opening(answer string) string { return excerpt.Clip(Plain(answer), 140) }
 
 func (r *run) work(ctx context.Context) (answer string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("cycle panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("this failed inside Wick (%v); the log has the details", cause)
-		}
-	}()
+	defer crash.Recover("this", &err)
 	if r.Halted() {
 		return "", ErrHalted
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"wick/internal/excerpt"
 	"wick/internal/transport"
 )
 
@@ -119,10 +119,5 @@ var sensitive = regexp.MustCompile(`\bsk-[\w*.-]{5,}[\w*]|\buser_[A-Za-z0-9]{16,
 // scrub turns a server's text into one short line without secrets.
 func (c *Client) scrub(text string) string {
 	text = sensitive.ReplaceAllString(transport.Hide(text, c.key), transport.Hidden)
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > maxMessageRunes {
-		return string(line[:maxMessageRunes]) + "…"
-	}
-	return string(line)
+	return excerpt.Line(text, maxMessageRunes)
 }

@@ -12,6 +12,7 @@ import (
 
 	"wick/app"
 	"wick/charts/readout"
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/internal/trading/backtest"
 )
@@ -76,7 +77,7 @@ func (p *Program) printBacktest(result *backtest.Result) error {
 	const variantsShown = 10
 	report := result.Report(0, variantsShown)
 	table := tabwriter.NewWriter(p.Out, 0, 0, 2, ' ', 0)
-	row := func(cells ...string) { _, _ = fmt.Fprintln(table, printable(strings.Join(cells, "\t"))) } // Flush reports a failure to write
+	row := func(cells ...string) { _, _ = fmt.Fprintln(table, excerpt.Printable(strings.Join(cells, "\t"))) } // Flush reports a failure to write
 	row(fmt.Sprintf("%s, %d bars of %s from %s to %s", result.Series.Instrument.Symbol, report.Bars, result.Series.Interval, report.From, report.To))
 	for _, line := range result.Lines() {
 		row(line.Name, line.Value)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"wick/app"
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/internal/market/pricefile"
 )
@@ -77,22 +78,12 @@ func besidesInterrupt(err error) error {
 	return errors.Join(others...)
 }
 
-// printable keeps text from a model or a venue from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\n' && r != '\t' || r >= 0x7f && r < 0xa0 {
-			return -1
-		}
-		return r
-	}, text)
-}
-
 func (p *Program) say(message string) {
-	_, _ = fmt.Fprintln(p.Errors, printable(message)) // there is nowhere left to report a failure
+	_, _ = fmt.Fprintln(p.Errors, excerpt.Printable(message)) // there is nowhere left to report a failure
 }
 
 func (p *Program) print(result string) error {
-	_, err := fmt.Fprintln(p.Out, printable(result))
+	_, err := fmt.Fprintln(p.Out, excerpt.Printable(result))
 	return err
 }
 

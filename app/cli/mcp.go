@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"wick/app"
+	"wick/internal/excerpt"
 	"wick/internal/owner"
 	"wick/tools"
 )
@@ -83,8 +83,7 @@ func (p *Program) listOverMCP(ctx context.Context) (mcp.Result, error) {
 func (p *Program) callOverMCP(ctx context.Context, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	call := app.ToolCall{Name: request.Params.Name, Arguments: string(request.Params.Arguments), Client: "MCP client"}
 	if about := request.ClientInfo(); about != nil {
-		name := []rune(strings.Join(strings.Fields(printable(about.Name)), " "))
-		call.Client = cmp.Or(string(name[:min(len(name), 30)]), "a client") + " (MCP)"
+		call.Client = cmp.Or(excerpt.Line(about.Name, 30), "a client") + " (MCP)"
 	}
 	steps := 0.0
 	caller := owner.Caller{Say: func(message string) {

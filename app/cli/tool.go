@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wick/app"
+	"wick/internal/excerpt"
 )
 
 func (p *Program) toolCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func (p *Program) listTools(ctx context.Context, desk *app.Desk) error {
 	table := tabwriter.NewWriter(p.Out, 0, 0, 2, ' ', 0)
 	for _, tool := range list.Tools {
 		// Flush reports a failure to write.
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n\t\t{%s}\n", tool.Name, tool.Kind, printable(strings.Join(strings.Fields(tool.Description), " ")), printable(tool.Usage))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n\t\t{%s}\n", tool.Name, tool.Kind, excerpt.Printable(strings.Join(strings.Fields(tool.Description), " ")), excerpt.Printable(tool.Usage))
 	}
 	err = table.Flush()
 	for _, problem := range list.Problems {

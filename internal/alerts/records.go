@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"wick/internal/store"
 )
 
 // keptReports is how many reports are kept.
@@ -17,17 +19,9 @@ type record struct {
 	Cursor Cursor `json:"cursor"`
 }
 
-// transact writes all or nothing. It takes no context, since a hit must be recorded even while Wick is closing.
+// transact writes all or nothing.
 func transact(db *sql.DB, write func(*sql.Tx) error) error {
-	tx, err := db.Begin()
-	if err == nil {
-		if err = write(tx); err == nil {
-			err = tx.Commit()
-		} else {
-			_ = tx.Rollback() // the first failure says more
-		}
-	}
-	if err != nil {
+	if err := store.Transact(db, nil, write); err != nil {
 		return fmt.Errorf("cannot save the alerts (%w); check the disk's free space and permissions", err)
 	}
 	return nil

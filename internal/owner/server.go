@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
+
+	"wick/internal/crash"
 )
 
 // Handler carries out a request. Its context ends when the caller leaves or the server closes.
@@ -141,12 +141,7 @@ func (s *Server) serve(conn net.Conn) {
 
 // run keeps a request's panic from taking the window with it.
 func (s *Server) run(ctx context.Context, asked request, caller Caller) (_ json.RawMessage, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("request panicked", "request", asked.Name, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("this failed inside Wick (%v); the log has the details", cause)
-		}
-	}()
+	defer crash.Recover("this", &err)
 	output, err := s.handle(ctx, asked.Name, asked.Input, caller)
 	if err != nil {
 		return nil, err

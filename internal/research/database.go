@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"wick/internal/store"
 )
 
 // database runs short statements on the store's one connection. They are never
@@ -27,15 +29,7 @@ func (d *database) each(ctx context.Context, scan func(*sql.Rows) error, query s
 // write runs change in a transaction.
 func (d *database) write(ctx context.Context, change func(context.Context, *sql.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
-	tx, err := d.db.BeginTx(ctx, nil)
-	if err != nil {
-		return storageError(err)
-	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := change(ctx, tx); err != nil {
-		return storageError(err)
-	}
-	return storageError(tx.Commit())
+	return storageError(store.Transact(d.db, nil, func(tx *sql.Tx) error { return change(ctx, tx) }))
 }
 
 func storageError(err error) error {

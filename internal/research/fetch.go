@@ -5,10 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"time"
 
+	"wick/internal/crash"
 	"wick/internal/transport"
 )
 
@@ -149,12 +148,7 @@ func (l *Library) run(source Source, j job, request Request) {
 
 // guarded keeps a fault in one source from ending the program.
 func guarded(ctx context.Context, source Source, request Request) (_ Batch, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("source panicked", "source", source.Name(), "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("reading %s failed inside Wick (%v); the log has the details", source.Name(), cause)
-		}
-	}()
+	defer crash.Recover("reading "+source.Name(), &err)
 	return source.Fetch(ctx, request)
 }
 

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 
+	"wick/internal/excerpt"
+
 	"github.com/microcosm-cc/bluemonday"
 )
 
@@ -31,7 +33,7 @@ func plainText(markup string, maxRunes int) string {
 			paragraphs = append(paragraphs, strings.Join(words, " "))
 		}
 	}
-	return Clip(strings.Join(paragraphs, "\n\n"), maxRunes)
+	return excerpt.Clip(strings.Join(paragraphs, "\n\n"), maxRunes)
 }
 
 // visible drops control and formatting characters, which can hide text from the trader but not from a model.
@@ -44,14 +46,6 @@ func visible(r rune) rune {
 
 func plainLine(markup string) string {
 	return strings.ReplaceAll(plainText(markup, maxLineRunes), "\n\n", " ")
-}
-
-// Clip shortens text to a number of characters, and marks the cut.
-func Clip(text string, maxRunes int) string {
-	if runes := []rune(text); len(runes) > maxRunes {
-		return strings.TrimSpace(string(runes[:maxRunes-1])) + "…"
-	}
-	return text
 }
 
 // webLink returns a link if it is an http or https address, and otherwise "".

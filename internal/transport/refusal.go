@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
+
+	"wick/internal/excerpt"
 )
 
 const (
@@ -144,11 +144,4 @@ func describePage(body []byte) string {
 }
 
 // oneLine keeps a stranger's text short and free of control characters.
-func oneLine(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > maxDetailRunes {
-		return string(line[:maxDetailRunes]) + "…"
-	}
-	return string(line)
-}
+func oneLine(text string) string { return excerpt.Line(text, maxDetailRunes) }

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
+	"wick/internal/excerpt"
 	"wick/internal/secrets"
 	"wick/internal/transport"
 )
@@ -134,7 +135,7 @@ func (h *Hub) run(c *connection, r recipe, server Server) (mcp.Transport, error)
 	allowance := rate.NewLimiter(10, 500) // a tool that prints in a loop must not fill the disk
 	log := func(line string) {
 		if allowance.Allow() {
-			line = clip(c.mask.text(line), 2000)
+			line = excerpt.Clip(c.mask.text(line), 2000)
 			c.lastLine.Store(&line)
 			slog.Info("tool output", "source", r.name, "line", line)
 		}

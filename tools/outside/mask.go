@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"wick/internal/excerpt"
 )
 
-const maxErrorBytes = 500
+const longestError = 500
 
 // mask hides a source's secrets in whatever comes back from it. It maps each way of writing one to its name.
 type mask map[string]string
@@ -140,12 +142,5 @@ func (m mask) value(value any) any {
 
 // brief returns a message as one short line. It masks first, since a secret that is cut in two would not be found.
 func (m mask) brief(message string) string {
-	return clip(strings.Join(strings.Fields(m.text(message)), " "), maxErrorBytes)
-}
-
-func clip(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
+	return excerpt.Line(m.text(message), longestError)
 }

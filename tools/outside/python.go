@@ -17,6 +17,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"wick/internal/excerpt"
 	"wick/internal/spelling"
 	"wick/internal/store"
 	"wick/tools"
@@ -166,7 +167,7 @@ func MakeEnvironment(ctx context.Context, base, folder string, progress func(ste
 		var output bytes.Buffer
 		cmd := exec.Command(step[0], step[1:]...)
 		cmd.Env = environment
-		cmd.Stdout = &lineWriter{each: func(line string) { output.WriteString(line + " "); progress(clip(line, 100)) }}
+		cmd.Stdout = &lineWriter{each: func(line string) { output.WriteString(line + " "); progress(excerpt.Clip(line, 100)) }}
 		cmd.Stderr = cmd.Stdout
 		child, err := startProcess(cmd)
 		if err != nil {
@@ -177,7 +178,7 @@ func MakeEnvironment(ctx context.Context, base, folder string, progress func(ste
 		if stop(); ctx.Err() != nil {
 			return "", ctx.Err()
 		} else if child.err != nil {
-			return "", fmt.Errorf("%s failed (%w): %s", step[2], child.err, strings.ToValidUTF8(string(output.Bytes()[max(0, output.Len()-maxErrorBytes):]), ""))
+			return "", fmt.Errorf("%s failed (%w): %s", step[2], child.err, strings.ToValidUTF8(string(output.Bytes()[max(0, output.Len()-longestError):]), ""))
 		}
 	}
 	return python, nil

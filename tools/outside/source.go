@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wick/internal/excerpt"
 	"wick/internal/schema"
 	"wick/internal/spelling"
 )
@@ -127,7 +128,7 @@ func (c *connection) list(ctx context.Context, r recipe) (functions []function, 
 				problems = append(problems, c.mask.brief(fmt.Sprintf("%s is left out, as its schema cannot be read: %v", tool.Name, err)))
 				continue
 			}
-			functions = append(functions, function{tool.Name, clip(c.mask.text(tool.Description), 2000), arguments, slices.Contains(r.ReadOnly, tool.Name)})
+			functions = append(functions, function{tool.Name, excerpt.Clip(c.mask.text(tool.Description), 2000), arguments, slices.Contains(r.ReadOnly, tool.Name)})
 		}
 		if params.Cursor = page.NextCursor; params.Cursor == "" {
 			break

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/agent"
+	"wick/internal/excerpt"
 	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
@@ -66,10 +67,7 @@ func (r *callRow) show(call agent.Call, undone, running bool) {
 	case call.Change != nil:
 		action = "Undo"
 	}
-	const longest = 130
-	if len(summary) > longest {
-		summary = strings.ToValidUTF8(summary[:longest], "") + "…"
-	}
+	summary = excerpt.Clip(summary, 130)
 	r.icon.Set(icon, tone)
 	r.summary.In(ink).Set(summary)
 	r.action.SetLabel(action)
@@ -130,7 +128,7 @@ func (r *callRow) fillDetails() {
 		heading, view := kit.Row(0, kit.Grow(kit.Label(title).In(look.Muted).Sized(look.Small).Shrinkable())), r.panel.newText()
 		shown := content
 		if len(content) > inline {
-			shown = strings.ToValidUTF8(content[:inline/2], "") + "…"
+			shown = excerpt.Clip(content, inline/2)
 			heading.Add(kit.NewButton(kit.Inline, "Show all", func() {
 				dialogs.Data(r.panel.shell, title, r.call.Summary, func(context.Context) (string, error) { return dialogs.Readable(content), nil })
 			}))

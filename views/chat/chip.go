@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"wick/charts"
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/variables"
 	"wick/views/dialogs"
@@ -24,11 +25,7 @@ import (
 const oldChip = time.Minute
 
 func chipLabel(chip variables.Delivery, now time.Time, unsent bool) string {
-	const longest = 34
-	label := chip.Label
-	if letters := []rune(label); len(letters) > longest {
-		label = string(letters[:longest]) + "…"
-	}
+	label := excerpt.Clip(chip.Label, 35)
 	if chip.Form != variables.Whole {
 		label += " · " + string(chip.Form)
 	}

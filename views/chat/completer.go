@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"wick/agent"
+	"wick/internal/excerpt"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -75,11 +76,8 @@ func (c *completer) showPreview(i int) {
 	c.previewing = shell.Go(sh, "", func(ctx context.Context) (string, error) {
 		return sh.Assistant.Preview(ctx, sh.Scope(), draft, completion.Insert), nil
 	}, func(preview string, _ error) {
-		const fits = 100
-		if letters := []rune(strings.Join(strings.Fields(preview), " ")); len(letters) > fits {
-			c.preview.Set(string(letters[:fits]) + "…")
-		} else if preview != "" {
-			c.preview.Set(string(letters))
+		if preview != "" {
+			c.preview.Set(excerpt.Line(preview, 100))
 		}
 	})
 }

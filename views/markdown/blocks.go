@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"wick/internal/excerpt"
+
 	"fyne.io/fyne/v2"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -39,7 +41,7 @@ func (c *converter) addChildren(parent ast.Node) {
 		case *ast.Heading:
 			c.add(block{kind: headingBlock, level: node.Level, spans: c.spans(node, style{bold: true})})
 		case *ast.FencedCodeBlock:
-			c.add(block{kind: codeBlock, lines: c.code(node), language: printable(string(node.Language(c.source)))})
+			c.add(block{kind: codeBlock, lines: c.code(node), language: excerpt.Printable(string(node.Language(c.source)))})
 		case *ast.CodeBlock:
 			c.add(block{kind: codeBlock, lines: c.code(node)})
 		case *gfm.Table:
@@ -95,7 +97,7 @@ func (c *converter) code(node ast.Node) (lines []string) {
 
 // codeLine drops what cannot be shown, so that it cannot be copied either.
 func (c *converter) codeLine(line text.Segment) string {
-	return strings.TrimRight(printable(string(line.Value(c.source))), "\n")
+	return strings.TrimRight(excerpt.Printable(string(line.Value(c.source))), "\n")
 }
 
 var alignments = map[gfm.Alignment]fyne.TextAlign{

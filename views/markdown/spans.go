@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"wick/internal/excerpt"
+
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 )
@@ -51,7 +53,7 @@ func (c *converter) appendNode(spans []span, node ast.Node, outer style) []span 
 		return c.appendText(spans, node, outer)
 	case *ast.AutoLink:
 		inner.link = cmp.Or(webAddress(string(node.URL(c.source))), outer.link)
-		return append(spans, span{printable(string(node.Label(c.source))), inner})
+		return append(spans, span{excerpt.Printable(string(node.Label(c.source))), inner})
 	case *ast.Link:
 		return append(spans, c.link(node, outer)...)
 	case *ast.Image:
@@ -84,7 +86,7 @@ func (c *converter) appendText(spans []span, node *ast.Text, style style) []span
 		} else {
 			text = decode(text)
 		}
-		spans, start = append(spans, span{printable(text), marked}), end
+		spans, start = append(spans, span{excerpt.Printable(text), marked}), end
 	}
 	// In a chat a new line is meant as one.
 	if !style.code && (node.SoftLineBreak() || node.HardLineBreak()) {
@@ -135,7 +137,7 @@ func webAddress(raw string) string {
 		strings.ContainsFunc(address.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return ""
 	}
-	return printable(address.String())
+	return excerpt.Printable(address.String())
 }
 
 const maxEscapeBytes = 35
@@ -158,14 +160,4 @@ func decode(text string) string {
 		}
 		return escape
 	})
-}
-
-// printable drops control characters and those that reorder text, and mends invalid UTF-8.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return -1
-		}
-		return r
-	}, text)
 }

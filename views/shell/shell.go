@@ -4,9 +4,6 @@ package shell
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -16,6 +13,7 @@ import (
 	"wick/app"
 	"wick/charts"
 	"wick/internal/command"
+	"wick/internal/crash"
 	"wick/internal/trading/backtest"
 	"wick/views/kit"
 )
@@ -149,12 +147,7 @@ func Go[T any](s *Shell, label string, work Work[T], done func(T, error)) *Task 
 }
 
 func guarded[T any](ctx context.Context, work Work[T]) (result T, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("panic", "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("that failed inside Wick (%v); the log has the details, and About says where it is", cause)
-		}
-	}()
+	defer crash.Recover("that", &err)
 	return work(ctx)
 }
 

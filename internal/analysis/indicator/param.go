@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"wick/internal/market"
 )
 
 // Param is one setting of an indicator.
@@ -118,13 +120,9 @@ func parseTime(text string) (time.Time, bool) {
 		}
 		return time.UnixMilli(count), count < 1e14
 	}
-	text = strings.ToUpper(strings.Replace(text, " ", "T", 1))
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, t.Year() > 0 && t.Year() < 9999
-		}
-	}
-	return time.Time{}, false
+	millis, err := market.ParseTime(text, time.UTC)
+	t := time.UnixMilli(millis)
+	return t, err == nil && t.Year() > 0 && t.Year() < 9999
 }
 
 // arguments holds one canonical argument per parameter, so reading one cannot fail.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"wick/internal/spelling"
 )
 
 var definitions = []*Definition{
@@ -82,42 +84,12 @@ func fold(name string) string {
 
 // unknownName offers the nearest name, or all of them if none is near.
 func unknownName(name string) error {
-	folded := fold(name)
-	nearest, least := "", min(len(folded)/3, 3)+1
-	var names []string
+	var names, spellings []string
 	for _, d := range definitions {
-		names = append(names, d.Name)
-		for _, spelling := range d.spellings() {
-			if distance := editDistance(folded, spelling); distance < least {
-				nearest, least = d.Name, distance
-			}
-		}
+		names, spellings = append(names, d.Name), append(spellings, d.spellings()...)
 	}
-	if nearest != "" {
-		return fmt.Errorf("unknown indicator %q; did you mean %s?", name, nearest)
+	if nearest := spelling.Nearest(fold(name), spellings); nearest != "" {
+		return fmt.Errorf("unknown indicator %q; did you mean %s?", name, Lookup(nearest).Name)
 	}
 	return fmt.Errorf("unknown indicator %q; use one of %s", name, strings.Join(names, ", "))
-}
-
-// editDistance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
-func editDistance(a, b string) int {
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, previous, row = previous, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			change := previous[j]
-			if a[i] != b[j] {
-				change++
-			}
-			row[j+1] = min(change, previous[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }

@@ -4,7 +4,6 @@ package cache
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -14,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"wick/internal/store"
 
 	"modernc.org/sqlite"
 	sqlitecode "modernc.org/sqlite/lib"
@@ -74,7 +75,7 @@ func (c *Cache) do(readOnly bool, work func(*sql.Tx) error) bool {
 		if err := c.connect(); err != nil {
 			return err
 		}
-		return transact(c.db, readOnly, work)
+		return store.Transact(c.db, &sql.TxOptions{ReadOnly: readOnly}, work)
 	}
 	err := attempt()
 	if damaged(err) {
@@ -138,7 +139,7 @@ func prepare(db *sql.DB) error {
 	if err := db.QueryRow("PRAGMA user_version").Scan(&found); err != nil || found == format {
 		return err
 	}
-	return transact(db, false, func(tx *sql.Tx) error {
+	return store.Transact(db, nil, func(tx *sql.Tx) error {
 		// Another process may have got there first.
 		if err := tx.QueryRow("PRAGMA user_version").Scan(&found); err != nil || found == format {
 			return err
@@ -149,18 +150,6 @@ func prepare(db *sql.DB) error {
 		_, err := tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d", schema, format))
 		return err
 	})
-}
-
-func transact(db *sql.DB, readOnly bool, work func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: readOnly})
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback()
-		return err
-	}
-	return tx.Commit()
 }
 
 // damaged tells a broken file from a busy, full or read-only disk. The statements

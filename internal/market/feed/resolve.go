@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/internal/market/catalogue"
 )
@@ -54,7 +55,7 @@ func (f *Feed) Resolve(ctx context.Context, text string) (market.Instrument, err
 		return market.Instrument{}, f.unknown(ctx, text, "", nil)
 	}
 	if len(text) > maxSymbolLength {
-		return market.Instrument{}, &UnknownSymbolError{Text: strings.ToValidUTF8(text[:40], "") + "…"}
+		return market.Instrument{}, &UnknownSymbolError{Text: excerpt.Clip(text, 41)}
 	}
 	id, name, prefixed := strings.Cut(text, ":")
 	if !prefixed {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"wick/internal/excerpt"
 	"wick/internal/market"
 	"wick/internal/research"
 )
@@ -43,7 +44,7 @@ func News(ctx context.Context, reader research.Reader, filter research.Filter, l
 	list := listOf(filter.Symbol, page)
 	list.Market = filter.Market
 	for i := range list.Rows {
-		list.Rows[i].Body = research.Clip(list.Rows[i].Body, max(shortest, budgetRunes/len(list.Rows)))
+		list.Rows[i].Body = excerpt.Clip(list.Rows[i].Body, max(shortest, budgetRunes/len(list.Rows)))
 	}
 	return list, err
 }
