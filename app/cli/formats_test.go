@@ -8,10 +8,16 @@ import (
 	"wick/app/apptest"
 )
 
-// The fixture is a backup that Wick made. Never make it again: add one for each new format.
+// Each fixture is a backup that Wick made of the same desk. Never make one again: add one for each new format.
 func TestAStoredDataFolderOpensWhole(t *testing.T) {
+	for _, fixture := range []string{"format5.zip", "format5-bars2.zip"} {
+		t.Run(fixture, func(t *testing.T) { opensWhole(t, "testdata/"+fixture) })
+	}
+}
+
+func opensWhole(t *testing.T, backup string) {
 	apptest.Isolate(t)
-	succeeds(t, "restore", "testdata/format5.zip")
+	succeeds(t, "restore", backup)
 	for _, check := range []struct{ args, want []string }{
 		{[]string{"tool", "get_chart_state"}, []string{"demo:ALPHA", "rsi(14)", "ema(21)", `"label":"Support"`}},
 		{[]string{"tool", "get_recent_trades"}, []string{`"price":598.07`, `"profit":-5.7436`, "first entry"}},
