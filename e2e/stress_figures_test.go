@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -57,8 +58,13 @@ func judge(b *testing.B, samples []sample, profiles string) {
 	early, late := floors(func(s sample) float64 { return s.HeapBytes / 1e6 })
 	b.ReportMetric(early, "MB-heap-early")
 	b.ReportMetric(late, "MB-heap-late")
-	// The one chat and the charts of seconds get longer, and must.
-	if allowed := early*1.1 + 0.1*stressLength.Minutes(); late > allowed && *stressLength >= judgedAfter {
+	var minutes []float64
+	for minute := range slices.Chunk(samples, 60) {
+		minutes = append(minutes, slices.MinFunc(minute, func(a, b sample) int { return cmp.Compare(a.HeapBytes, b.HeapBytes) }).HeapBytes/1e6)
+	}
+	b.Logf("the heap's floor in each minute, in MB: %.1f", minutes)
+	// The open chat comes and goes, and the series of seconds get longer.
+	if allowed := early + 4 + 0.03*stressLength.Minutes(); late > allowed && *stressLength >= judgedAfter {
 		b.Errorf("the heap grew from %.1f MB to %.1f MB; see heap.pprof in %s", early, late, profiles)
 	}
 	early, late = floors(func(s sample) float64 { return s.Goroutines })

@@ -57,6 +57,10 @@ func BenchmarkStress(b *testing.B) {
 		outside.Go(func() { w.run(ctx) })
 		sent := 0
 		for ; ctx.Err() == nil && probe.alive(); sent++ {
+			// The open chat is held whole, at about 20 kB a turn. New ones keep that from hiding a leak.
+			if sent%30 == 29 {
+				s.xdotool("key", "ctrl+n", "sleep", 1)
+			}
 			s.xdotool("type", "--delay", 15, []string{"What do you make of #chart now?", "And #technicalIndicators with #portfolio too?"}[sent%2])
 			// A message whose data cannot be had stays in the box, so Enter is pressed until it goes.
 			s.until("the message to be sent", func() bool {
