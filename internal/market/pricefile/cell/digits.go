@@ -57,11 +57,17 @@ func leadingNumber(text []byte, mark byte) (value float64, size int) {
 		return 0, 0
 	case digits > mostDigits:
 		return veryLongNumber(text[:size])
-	case mantissa > mostExact:
-		return divide(mantissa, powersOfTen[decimals]), size
+	}
+	return scaled(mantissa, decimals), size
+}
+
+// scaled returns the float nearest to a whole number with so many of its digits as decimals.
+func scaled(mantissa uint64, decimals int) float64 {
+	if mantissa > mostExact {
+		return divide(mantissa, decimals)
 	}
 	// Both operands are exact, so the quotient is correctly rounded.
-	return float64(int64(mantissa)) / exactPowers[decimals], size
+	return float64(int64(mantissa)) / exactPowers[decimals]
 }
 
 var exactPowers = func() (powers [mostDigits + 1]float64) {
@@ -71,8 +77,9 @@ var exactPowers = func() (powers [mostDigits + 1]float64) {
 	return powers
 }()
 
-// divide returns the float nearest to a/b, for the 17 digits that programs print and a float cannot hold.
-func divide(a, b uint64) float64 {
+// divide is scaled for the 17 digits that programs print and a float cannot hold.
+func divide(a uint64, decimals int) float64 {
+	b := powersOfTen[decimals]
 	aShift, bShift := bits.LeadingZeros64(a), bits.LeadingZeros64(b)
 	a, b = a<<aShift, b<<bShift
 	quotient, remainder := bits.Div64(a>>2, a<<62, b)

@@ -134,8 +134,8 @@ func (w *window) skip(start uint8, separator byte, after *gap) uint8 {
 	return after.pass(w, at)
 }
 
-// numbers reads a plain number that a float holds exactly before each gap. It returns the place after them, or zero.
-// Most of an import's time goes here, so it reads eight digits at once, and calls nothing that is not inlined.
+// numbers reads a plain number before each gap. It returns the place after them, or zero.
+// Most of an import's time goes here, so it reads eight digits at once.
 func (w *window) numbers(at uint8, mark byte, gaps []gap, values []float64) uint8 {
 	values = values[:len(gaps)]
 	for i := range gaps {
@@ -152,14 +152,15 @@ func (w *window) numbers(at uint8, mark byte, gaps []gap, values []float64) uint
 			digits, marks = whole, 0
 		}
 		mantissa, decimals := eightDigits((later^(head^later)&firstBytes[whole])&firstBytes[digits]), 8-whole
-		for at += marks + digits; gaps[i].differs(w, at) != 0; at++ {
-			mantissa, decimals = mantissa*10+uint64(w[at]-'0'), decimals+marks
-			if !isDigit(w[at]) || mantissa > mostExact || decimals > mostDigits || at > lastStart {
+		for at += marks + digits; gaps[i].differs(w, at) != 0; {
+			next := w.digits(at)
+			more := firstMarked(nonDigits(next))
+			if digits += more; more == 0 || digits > mostDigits || at > lastStart {
 				return 0
 			}
+			mantissa, decimals, at = mantissa*powersOfTen[more]+eightDigits(next<<(64-8*more)), decimals+marks*more, at+more
 		}
-		// Both operands are exact, so the quotient is correctly rounded.
-		values[i], at = float64(int64(mantissa))/exactPowers[decimals], at+gaps[i].size
+		values[i], at = scaled(mantissa, int(decimals)), at+gaps[i].size
 	}
 	return at
 }

@@ -32,7 +32,7 @@ func TestAShapeReadsRowsAsTheCellsReadAlone(t *testing.T) {
 			}
 			return at.Format(layout)
 		}
-		number := rapid.StringMatching(`[0-9]{1,9}([` + string(mark) + `][0-9]{0,9})?`)
+		number := rapid.StringMatching(`[0-9]{1,10}([` + string(mark) + `][0-9]{0,14})?`)
 		rowAt := func(minute int) string {
 			var cells []string
 			for _, use := range uses {
