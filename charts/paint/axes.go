@@ -85,9 +85,13 @@ func (p *Painter) paintAxes() {
 func (p *Painter) paintValueAxis(pane *pane) {
 	p.canvas.Clip(image.Rect(p.plotWidth, pane.top, p.frame.Width, pane.bottom))
 	left, half := p.plotWidth+p.px(8), p.px(7)
+	labelled := -p.frame.Height
 	for _, tick := range p.valueTicks[pane.firstTick:pane.endTick] {
-		if top, bottom := tick.y-half, tick.y+half; top >= pane.top && bottom <= pane.bottom && !p.covered(p.tags, pane, top, bottom) {
+		// An indicator's guides come too close in a short pane.
+		crowded := max(tick.y-labelled, labelled-tick.y) < p.px(12)
+		if top, bottom := tick.y-half, tick.y+half; top >= pane.top && bottom <= pane.bottom && !crowded && !p.covered(p.tags, pane, top, bottom) {
 			p.canvas.Text(p.small, p.axisLabel(pane, tick.value), left, tick.y, p.palette.Muted)
+			labelled = tick.y
 		}
 	}
 	for i, tag := range p.tags {

@@ -65,16 +65,25 @@ func (p *Painter) mark(centre raster.Point, radius int, part Part, index int) im
 }
 
 func (p *Painter) paintMarks() {
-	p.clipTo(&p.panes[0])
+	pane := &p.panes[0]
+	p.clipTo(pane)
 	for _, level := range p.frame.Marks.Levels {
-		y, dash := p.panes[0].row(level.Price), map[bool]int{true: p.px(5)}[level.Dashed]
-		p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), p.palette.Resolve(level.Color, p.palette.Accent()), dash)
-	}
-	for i, level := range p.frame.Marks.Levels {
-		p.paintLevelLabel(i, level)
+		if y := pane.row(level.Price); y >= pane.top && y < pane.bottom {
+			color, dash := p.palette.Resolve(level.Color, p.palette.Accent()), map[bool]int{true: p.px(5)}[level.Dashed]
+			p.canvas.Rule(0, y, p.plotWidth, y+p.hair(), color, dash)
+			p.tags = append(p.tags, tag{pane: pane, value: level.Price, color: color})
+		}
 	}
 	p.paintTrades()
 	p.paintBadges()
+}
+
+// paintLevelLabels follows the legends, which must never keep a trader from reading or dragging a stop.
+func (p *Painter) paintLevelLabels() {
+	p.clipTo(&p.panes[0])
+	for i, level := range p.frame.Marks.Levels {
+		p.paintLevelLabel(i, level)
+	}
 }
 
 func (p *Painter) paintLevelLabel(index int, level Level) {
@@ -90,7 +99,6 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 	p.canvas.Fill(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, color)
 	p.canvas.Fill(area.Min.X+p.hair(), area.Min.Y+p.hair(), area.Max.X-p.hair(), area.Max.Y-p.hair(), p.palette.Background)
 	p.canvas.Text(p.small, label, area.Min.X+p.px(7), y, color)
-	p.tags = append(p.tags, tag{pane: pane, value: level.Price, color: color})
 	// Only its label is a handle, so that panning across the line cannot move an order.
 	p.buttons = append(p.buttons, button{area: area, target: Target{Part: OnLevel, Index: index}})
 }

@@ -130,6 +130,7 @@ func TestWholeScenesLookAsTheyShould(t *testing.T) {
 		"sub_cent":      {stage(scaled(walk(400), func(price float64) float64 { return (price - 95) * 2e-6 }, 8), nil, "macd").settled(), func(*paint.Frame) {}},
 		"log":           {stage(scaled(walk(400), func(price float64) float64 { return math.Exp((price - 97) * 2.5) }, 2), nil).change(scale(charts.Logarithmic)).settled(), func(f *paint.Frame) { f.View = charts.Latest(400) }},
 		"log_through_0": {stage(scaled(walk(400), func(price float64) float64 { return price - 100 }, 2), nil).change(scale(charts.Logarithmic)).settled(), func(f *paint.Frame) { f.View = charts.Latest(400) }},
+		"short_pane":    {stage(walk(400), nil, "rsi").settled(), func(f *paint.Frame) { f.Width, f.Height = 340, 182 }},
 		"one_flat_bar":  {stage(*analysistest.Series(analysistest.Closes(100)), nil, "rsi").settled(), func(*paint.Frame) {}},
 		"compared":      {compared.Compose(compared.workspace, 0, compared.series, market.Status{State: market.Stale}, []market.Series{other}), func(*paint.Frame) {}},
 	} {
@@ -157,6 +158,21 @@ func TestMarksAndCurvesLookAsTheyShould(t *testing.T) {
 	}
 	curve := paint.Curve{Name: "Equity", Times: series.Settled.Time, Values: series.Settled.Close}
 	matchGolden(t, "curves", new(paint.CurvePainter).Paint([]paint.Curve{curve}, 560, 160, 1, paint.Dark))
+}
+
+func TestAnOrdersLabelCanBeDraggedOverTheLegend(t *testing.T) {
+	var painter paint.Painter
+	scene, frame := stage(walk(400), nil, "bb").settled(), small()
+	painter.Paint(scene, frame)
+	width, _ := painter.Plot()
+	at := raster.Point{X: width/2 - 20, Y: 38}
+	if target := painter.Hit(at); target.Part != paint.OnIndicator {
+		t.Fatalf("the legend is not there, but %+v", target)
+	}
+	frame.Marks.Levels = []paint.Level{{Price: painter.PriceAt(at.Y), Label: "Target 2 at 101.70"}}
+	if painter.Paint(scene, frame); painter.Hit(at).Part != paint.OnLevel {
+		t.Errorf("the pointer meets %+v", painter.Hit(at))
+	}
 }
 
 func TestNoDataOrViewBreaksThePainter(t *testing.T) {

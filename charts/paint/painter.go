@@ -84,13 +84,14 @@ func (p *Painter) Paint(scene *charts.Scene, frame Frame) *image.RGBA {
 		p.paintOutputs(pane, pane.study)
 	}
 	p.paintDrawings()
-	// The last price's line passes under the labels of orders, and its tag lies over theirs.
+	// The last price's line passes under the marks, and its tag lies over those of orders.
 	last := p.paintLastPrice(&p.panes[0])
 	p.paintMarks()
 	p.tags = append(p.tags, last)
 	p.paintPlaces()
 	p.paintCrosshair()
 	p.paintLegends()
+	p.paintLevelLabels()
 	p.paintAxes()
 	p.paintHint()
 	return p.canvas.Image()
