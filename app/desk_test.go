@@ -63,8 +63,11 @@ func TestAMistakeInTheSettingsIsNamedAndNeverOverwritten(t *testing.T) {
 
 func TestAChangeKeepsEditsToTheFileAndABadOneChangesNothing(t *testing.T) {
 	desk := apptest.Open(t)
-	desk.Write("settings.toml", "[model]\nrounds = 9")
+	path := desk.Write("settings.toml", "[model]\nrounds = 9 # more than usual")
 	desk.Run("set_theme", `{"theme":"light"}`)
+	saved, err := os.ReadFile(path)
+	apptest.Must(t, err)
+	apptest.Contains(t, string(saved), "rounds = 9  # more than usual")
 	apptest.Refused(t, desk.ChangeSettings(func(s *app.Settings) { s.Tools["get_ticker"], s.Model.Rounds = tools.Off, 0 }), "rounds")
 	if settings := desk.Settings(); settings.Model.Rounds != 9 || settings.Theme != "light" || len(settings.Tools) != 0 {
 		t.Errorf("got %+v", settings)

@@ -19,6 +19,7 @@ import (
 	"wick/internal/scope"
 	"wick/internal/spelling"
 	"wick/internal/store"
+	"wick/internal/tomlcomment"
 	"wick/tools"
 	"wick/tools/outside"
 )
@@ -150,9 +151,10 @@ func (d *Desk) ChangeSettings(change func(*Settings)) error {
 	if err := next.check(); err != nil {
 		return err
 	}
+	original, _ := store.ReadText(settingsPath(d.Folder)) // it was just read, or is not there
 	encoded, err := toml.Marshal(next)
 	if err == nil {
-		err = store.WriteFile(settingsPath(d.Folder), encoded)
+		err = store.WriteFile(settingsPath(d.Folder), []byte(tomlcomment.Carry(original, string(encoded))))
 	}
 	if err != nil {
 		return err

@@ -119,7 +119,7 @@ func TestTheCycleFormLosesNothing(t *testing.T) {
 		return ui.Cycles.Snapshot().Cycles[0].Source
 	}
 	ui.Tap("level-watcher")
-	ui.See("without its comments")
+	ui.See("Once started")
 	apptest.Equal(t, "the file after an untouched form", saved(), text)
 
 	ui.Tap("level-watcher")
@@ -130,7 +130,7 @@ func TestTheCycleFormLosesNothing(t *testing.T) {
 	ui.Press(fyne.KeyEscape)
 	ui.Tap("level-watcher")
 	ui.See("not saved yet")
-	apptest.Contains(t, saved(), `rule = "rsi(14) < 1"`, "rounds = 3", `schedule = "0 0 1 1 *"`)
+	apptest.Contains(t, saved(), "# Mine.\ninstruction", `rule = "rsi(14) < 1"`, "rounds = 3", `schedule = "0 0 1 1 *"`)
 }
 
 func TestACycleIsReplayedAfterItsCostIsShown(t *testing.T) {

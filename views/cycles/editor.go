@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"wick/agent/cycle"
+	"wick/internal/tomlcomment"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -31,12 +32,12 @@ type unsavedCycle struct {
 	line string
 }
 
-// file returns the text to save. An untouched form leaves it as it was, comments included.
+// file returns the text to save. An untouched form leaves it as it was.
 func (u unsavedCycle) file() string {
 	if u.asText || u.draft == u.opened {
 		return u.text
 	}
-	return u.draft.Text()
+	return tomlcomment.Carry(u.text, u.draft.Text())
 }
 
 // toForm fails if the text has a mistake, since the form could not hold all of it.
@@ -70,9 +71,6 @@ type editor struct {
 	// submit is the main button's action.
 	submit func()
 }
-
-// comment finds a remark, and not a #marker.
-var comment = regexp.MustCompile(`(?m)(^|\s)#\s`)
 
 // edit opens a cycle. Text, unless it is "", is offered in place of its file.
 func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
@@ -150,9 +148,6 @@ func (e *editor) show() {
 	} else {
 		e.form = newForm(e.shell, e.work, e.submit)
 		e.body.Objects, first = []fyne.CanvasObject{container.NewVScroll(e.form.content)}, e.form.fields["instruction"].control
-		if comment.MatchString(e.work.text) {
-			note = "A change in the form rewrites the file without its comments. Use Text to keep them."
-		}
 	}
 	if e.edited() {
 		note = "These changes are not saved yet."
