@@ -167,6 +167,25 @@ func TestThePaletteListsEveryCommandAndRunsOne(t *testing.T) {
 	}
 }
 
+func TestAFileIsReadAgainInAnotherZone(t *testing.T) {
+	ui := viewtest.Open(t)
+	path := filepath.Join(t.TempDir(), "mt4.csv")
+	ui.Check(os.WriteFile(path, []byte("2024.01.16,10:00,1,3,1,2,5\n2024.01.16,11:00,2,4,2,3,5\n"), 0o600))
+	dialogs.Import(ui.Shell, []string{path}, pricefile.Options{}, "")
+	ui.See("the file names no zone")
+	ui.Tap("Read another way…")
+	ui.Fill("such as America", "Athens time")
+	ui.Tap("Read again")
+	ui.See("is not a time zone")
+	ui.Fill("such as America", "Europe/Athens")
+	ui.Tap("Read again")
+	ui.See("Imported as file:mt4-2")
+	ui.Until("the bars to move", func() bool {
+		series := ui.Scene(0).Series
+		return series.Len() > 0 && market.Stamp(series.TimeAt(0)) == "2024-01-16T08:00:00Z"
+	})
+}
+
 func TestAnAmbiguousFileAsksAndThenChartsAndExports(t *testing.T) {
 	ui := viewtest.Open(t)
 	path := filepath.Join(t.TempDir(), "one.csv")

@@ -45,7 +45,7 @@ func figuresByHeader(s *sample, base columns) (columns, error) {
 	if len(choices) > 1 {
 		return base, ask(choices, "the header above line %d names %d sets of prices. Which one do you want?", s.rows[0].line, len(choices))
 	}
-	return withRangeByValues(s, best.columns), nil
+	return withRangeByValues(s, withOpenByValues(s, best.columns)), nil
 }
 
 func readingAround(s *sample, base columns, closeColumn int) reading {
@@ -81,6 +81,36 @@ func oneIf(condition bool) int {
 		return 1
 	}
 	return 0
+}
+
+// withOpenByValues finds an open whose name is unknown: a column inside the range that
+// stands before the high, as is the custom, or that follows on from the close of the next row or the last.
+func withOpenByValues(s *sample, c columns) columns {
+	if c.figures[roleOpen] != absent || c.figures[roleHigh] == absent || c.figures[roleLow] == absent {
+		return c
+	}
+	highs, lows, closes := s.values(c.figures[roleHigh]), s.values(c.figures[roleLow]), s.values(c.figures[roleClose])
+	for _, column := range s.named(roleNone, c) {
+		if (heading{qualifier: splitWords(s.header[column].text)}).has(derivedWords) {
+			continue
+		}
+		values, inside := s.values(column), 0
+		// distances are to the close of the row above, of its own and of the row below.
+		var distances [3]float64
+		for i, value := range values {
+			inside += oneIf(lows[i] <= value && value <= highs[i])
+			for k := range distances {
+				if i > 0 && i < len(values)-1 {
+					distances[k] += orElse(math.Abs(value-closes[i+k-1]), 0)
+				}
+			}
+		}
+		if mostOf(inside, len(values)) && (column+1 == c.figures[roleHigh] || min(distances[0], distances[2]) < 0.8*distances[1]) {
+			c.figures[roleOpen] = column
+			break
+		}
+	}
+	return c
 }
 
 // withRangeByValues finds a high and a low whose names are unknown: the columns

@@ -54,6 +54,40 @@ func jumps(t *table, a arrangement, rows int) (sum float64) {
 	return sum
 }
 
+// dropZeros skips the bars of four zeros that some sources write for a time without trades.
+// A spread or a rate can truly be zero, so it does this only where no price comes near.
+func (f *file) dropZeros() {
+	t := &f.table
+	if f.layout.figures[roleLow] == absent || !slices.Contains(t.High, 0) {
+		return
+	}
+	isZero := func(row int) bool {
+		return t.Open[row] == 0 && t.High[row] == 0 && t.Low[row] == 0 && t.Close[row] == 0
+	}
+	const nearTicks = 50
+	near, others := nearTicks*math.Pow10(-findDigits(&t.Bars)), 0
+	for row, low := range t.Low {
+		if !isZero(row) {
+			if others++; low < near {
+				return
+			}
+		}
+	}
+	if others == 0 {
+		return
+	}
+	kept := 0
+	for row := range t.Len() {
+		if isZero(row) {
+			f.skip(int(t.origins[row].line), "every price is 0")
+			continue
+		}
+		t.set(kept, t.At(row), t.origins[row])
+		kept++
+	}
+	t.resize(kept)
+}
+
 // checkPrices tests the columns against the values, once the bars are in order. A few
 // bars outside their own range are the source's fault and are reported; many mean wrong columns.
 func (f *file) checkPrices() error {

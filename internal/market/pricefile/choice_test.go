@@ -174,3 +174,12 @@ func TestFlagsCheckTheirValues(t *testing.T) {
 		t.Error("an unknown day order was taken")
 	}
 }
+
+func TestFilesWithPricesOfAnotherSizeAreJoinedOnlyOnRequest(t *testing.T) {
+	const coin = "2024-01-19,0.000008,0.000009,0.000007,0.000008,5\n"
+	question := mustAsk(t, Options{}, coin, cleanFile)
+	checkMentions(t, question.Question, "from 12.75 in b.csv to 0.000008 in a.csv")
+	if series, _ := mustRead(t, answer(t, question, "--ticker all"), coin, cleanFile); series.Len() != 4 {
+		t.Errorf("%d bars were joined", series.Len())
+	}
+}

@@ -13,9 +13,9 @@ import (
 
 // joiner puts the bars of files in order, first each file's and then all together.
 type joiner struct {
-	files  []*file
-	keep   Keep
-	report *Report
+	files   []*file
+	options Options
+	report  *Report
 }
 
 // join returns the bars of all the files, oldest first, and notes their interval.
@@ -41,7 +41,11 @@ func (j joiner) join() (market.Bars, error) {
 
 	all := j.files[0].table
 	if len(j.files) > 1 {
-		all = j.concatenate()
+		inOrder := slices.SortedFunc(slices.Values(j.files), func(a, b *file) int { return cmp.Compare(a.table.Time[0], b.table.Time[0]) })
+		if err := j.checkSeams(inOrder); err != nil {
+			return market.Bars{}, err
+		}
+		all = concatenate(inOrder)
 		all.sort()
 		if err := j.merge(&all); err != nil {
 			return market.Bars{}, err
@@ -64,11 +68,14 @@ func (j joiner) tidy(f *file) (market.Interval, error) {
 	if err := j.merge(&f.table); err != nil {
 		return "", err
 	}
+	f.dropZeros()
 	var beside sync.WaitGroup
 	defer beside.Wait()
 	beside.Go(func() { f.digits = findDigits(&f.table.Bars) })
 	return findInterval(f.table.Time), f.checkPrices()
 }
+
+var joinAnyway = tickerFlag.choice("Join them all the same", AllTickers)
 
 func (j joiner) checkTickers() error {
 	var first *file
@@ -77,21 +84,36 @@ func (j joiner) checkTickers() error {
 			continue
 		}
 		if first = cmp.Or(first, f); !sameSymbol(first.symbol, f.symbol) {
-			return ask([]Choice{tickerFlag.choice("Join them all the same", AllTickers)},
+			return ask([]Choice{joinAnyway},
 				"%s holds %s but %s holds %s. Are they one series?", first.report.Name, quote(first.symbol), f.report.Name, quote(f.symbol))
 		}
 	}
 	return nil
 }
 
-// concatenate lays the files end to end by their first bars, which mostly leaves nothing to sort.
-func (j joiner) concatenate() table {
+// checkSeams asks before it joins files whose prices are of another size.
+func (j joiner) checkSeams(inOrder []*file) error {
+	const leap = 10
+	for i, next := range inOrder[1:] {
+		earlier := inOrder[i]
+		at, _ := slices.BinarySearch(earlier.table.Time, next.table.Time[0])
+		from, to := earlier.table.Close[min(at, earlier.table.Len()-1)], next.table.Close[0]
+		if min(from, to) > 0 && max(from, to) > leap*min(from, to) && j.options.Ticker != AllTickers {
+			return ask([]Choice{joinAnyway}, "the price leaps from %s in %s to %s in %s. Are they one series?",
+				market.Number(from), earlier.report.Name, market.Number(to), next.report.Name)
+		}
+	}
+	return nil
+}
+
+// concatenate lays files end to end. Ordered by their first bars, they mostly leave nothing to sort.
+func concatenate(files []*file) table {
 	total := 0
-	for _, f := range j.files {
+	for _, f := range files {
 		total += f.table.Len()
 	}
 	all := newTable(total)
-	for _, f := range slices.SortedFunc(slices.Values(j.files), func(a, b *file) int { return cmp.Compare(a.table.Time[0], b.table.Time[0]) }) {
+	for _, f := range files {
 		all.extend(&f.table)
 		f.table = table{}
 	}
@@ -100,10 +122,10 @@ func (j joiner) concatenate() table {
 
 // merge drops repeated bars. Bars that differ are dropped only on the trader's word.
 func (j joiner) merge(t *table) error {
-	found := t.dropRepeats(j.keep)
+	found := t.dropRepeats(j.options.Duplicates)
 	j.report.Duplicates += found.agreeing
 	j.report.Conflicts += found.conflicting
-	if found.conflicting == 0 || j.keep != "" {
+	if found.conflicting == 0 || j.options.Duplicates != "" {
 		return nil
 	}
 	a, b := found.first[0], found.first[1]

@@ -1,9 +1,12 @@
 package pricefile
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"wick/internal/market/pricefile/cell"
 )
@@ -25,7 +28,9 @@ type layout struct {
 	// width is the most cells that a row may have. More means that a value was split in two.
 	width  int
 	stamps *cell.StampReader
-	mark   byte
+	// zone is the one that the header names, if any.
+	zone *time.Location
+	mark byte
 	// optional marks the figures that a bar may lack.
 	optional [figureCount]bool
 }
@@ -50,6 +55,9 @@ func findLayout(s *sample, options Options) (layout, error) {
 		}
 	}
 	l.stamps, _ = cell.FitStamps(s.texts(l.time...))
+	if err := cmp.Or(checkUnrounded(s, l.time), l.findZone(s, options.Zone)); err != nil {
+		return l, err
+	}
 	if l.symbol == absent {
 		l.symbol = findSymbol(s, l.columns)
 	}
@@ -73,6 +81,17 @@ func checkWidth(s *sample) error {
 	wide := s.rows[slices.IndexFunc(s.rows, func(r row) bool { return cell.Width(r.cells) == s.width })]
 	return fmt.Errorf("line %d has %d cells but the header names %d; put numbers that hold %q in quotes, or name the columns with --columns",
 		wide.line, s.width, s.headerWidth, s.separator)
+}
+
+var roundedStamp = regexp.MustCompile(`^\d[.,]?\d{0,5}[eE]\+?\d+$`)
+
+// checkUnrounded refuses Unix times that a spreadsheet has saved as it showed them, with six digits.
+func checkUnrounded(s *sample, timeColumns []int) error {
+	if texts := s.texts(timeColumns...); mostOf(count(texts, roundedStamp.Match), len(texts)) {
+		return fmt.Errorf("the times are rounded to a few digits (%s), as a spreadsheet saves long numbers; open the original file, "+
+			"or format that column as a number without decimals and save it again", quote(texts[0]))
+	}
+	return nil
 }
 
 func (l *layout) findFigures(s *sample) (err error) {

@@ -1,6 +1,7 @@
 package pricefile
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -55,18 +56,21 @@ var sameBars = map[string]string{
 	"newest first":       "2024-01-18,13,14,12.5,12.75,900\n2024-01-17,11,13.5,10.5,13,2500\n2024-01-16,10.5,12.25,9.75,11,1500",
 	"columns reversed":   shaped("Volume,Close,Low,High,Open,Date\n", "{V},{C},{L},{H},{O},2024-01-{D}"),
 
-	"German":           shaped("Datum;Erster;Schlusskurs;Tief;Hoch;Stücke\n", "{D}.01.2024;{O};{C};{L};{H};{V}"),
-	"Russian":          shaped("Дата,Цена,Откр.,Макс.,Мин.,Объём\n", "{D}.01.2024,{C},{O},{H},{L},{V}"),
-	"Chinese":          shaped("日期,开盘,收盘,最高,最低,成交量,成交额\n", "2024年1月{D}日,{O},{C},{H},{L},{V},7"),
-	"Korean":           shaped("날짜,종가,시가,고가,저가,거래량\n", "2024-01-{D},{C},{O},{H},{L},{V}"),
-	"unknown language": headed("Päivä,Avaus,Ylin,Alin,Päätös,Vaihto"),
-	"legacy encoding":  shaped("Data,Abertura,Fechamento,M\xednimo,M\xe1ximo,Volume\n", "{D}/01/2024,{O},{C},{L},{H},{V}"),
-	"numbered":         headed("date,1. open,2. high,3. low,4. close,5. volume"),
-	"letters":          shaped("v,vw,o,c,h,l,t,n\n", "{V},12,{O},{C},{H},{L},2024-01-{D},5"),
-	"with price":       headed("Dates,PX_OPEN,High Price,priceLow,PX_LAST,PX_VOLUME"),
-	"symbol in names":  headed("Index,ACME.Open,ACME.High,ACME.Low,ACME.Close,ACME.Volume"),
-	"row names":        headed("Open,High,Low,Close,Volume"),
-	"frame index":      shaped(",Date,Open,High,Low,Close,Volume\n", "{D},"+cleanForm),
+	"German":            shaped("Datum;Erster;Schlusskurs;Tief;Hoch;Stücke\n", "{D}.01.2024;{O};{C};{L};{H};{V}"),
+	"Russian":           shaped("Дата,Цена,Откр.,Макс.,Мин.,Объём\n", "{D}.01.2024,{C},{O},{H},{L},{V}"),
+	"Chinese":           shaped("日期,开盘,收盘,最高,最低,成交量,成交额\n", "2024年1月{D}日,{O},{C},{H},{L},{V},7"),
+	"Korean":            shaped("날짜,종가,시가,고가,저가,거래량\n", "2024-01-{D},{C},{O},{H},{L},{V}"),
+	"unknown language":  headed("Päivä,Avaus,Ylin,Alin,Päätös,Vaihto"),
+	"legacy encoding":   shaped("Data,Abertura,Fechamento,M\xednimo,M\xe1ximo,Volume\n", "{D}/01/2024,{O},{C},{L},{H},{V}"),
+	"unknown open":      headed("Datum,Er\xf6ffnung,Hoch,Tief,Schluss,Volumen"),
+	"unknown open last": shaped("Date,Close,High,Low,VWAP,Mid,Avaus,Volume\n", "2024-01-{D},{C},{H},{L},{L},{C},{O},{V}"),
+	"pieces and money":  shaped("Datum;Erster;Hoch;Tief;Schlusskurs;Stuecke;Volumen\n", "2024-01-{D};{O};{H};{L};{C};{V};7"),
+	"numbered":          headed("date,1. open,2. high,3. low,4. close,5. volume"),
+	"letters":           shaped("v,vw,o,c,h,l,t,n\n", "{V},12,{O},{C},{H},{L},2024-01-{D},5"),
+	"with price":        headed("Dates,PX_OPEN,High Price,priceLow,PX_LAST,PX_VOLUME"),
+	"symbol in names":   headed("Index,ACME.Open,ACME.High,ACME.Low,ACME.Close,ACME.Volume"),
+	"row names":         headed("Open,High,Low,Close,Volume"),
+	"frame index":       shaped(",Date,Open,High,Low,Close,Volume\n", "{D},"+cleanForm),
 	"three header rows": shaped("Price,Close,High,Low,Open,Volume\nTicker,ACME,ACME,ACME,ACME,ACME\nDate,,,,,\n",
 		"202401{D},{C},{H},{L},{O},{V}"),
 	"adjusted first": shaped("date,adjOpen,adjHigh,adjLow,Adj Close,adjVolume,open,high,low,close,volume\n",
@@ -178,6 +182,45 @@ func TestDigits(t *testing.T) {
 		first, second, _ := strings.Cut(prices, " ")
 		if series, _ := mustRead(t, Options{}, "2024-01-16,"+first+"\n2024-01-17,"+second); series.Instrument.Digits != want {
 			t.Errorf("%s have %d digits, want %d", prices, series.Instrument.Digits, want)
+		}
+	}
+}
+
+func TestAnAverageIsNotTakenForTheOpen(t *testing.T) {
+	_, report := mustRead(t, Options{}, shaped("Date,Avg Price,High,Low,Close\n", "2024-01-{D},{O},{H},{L},{C}"))
+	checkMentions(t, report.String(), "filled in from the other prices in 3 bars")
+}
+
+func TestRefusalsNameWhatASpreadsheetDid(t *testing.T) {
+	for cause, text := range map[string]string{
+		"CSV UTF-8":         "Date;Ouverture;Plus haut;Plus bas;Cl\xf4ture\n13/01/2022;7\xa0200,00;7\xa0238,49;7\xa0194,76;7\xa0226,34\n",
+		"times are rounded": closes("1.71037E+12", "1.71046E+12", "1.71055E+12"),
+	} {
+		_, _, err := readTexts(t, Options{}, text)
+		checkMentions(t, fmt.Sprint(err), cause)
+	}
+	if series, _ := mustRead(t, Options{}, closes("1.7103744e+12", "1.7104608e+12")); series.TimeAt(0) != at("2024-03-14") {
+		t.Errorf("a whole time with an exponent was read as %d", series.TimeAt(0))
+	}
+}
+
+func TestZerosAreNoBarUnlessPricesComeNear(t *testing.T) {
+	const zeros = "2024-01-19,0,0,0,0,0\n"
+	series, report := mustRead(t, Options{}, cleanFile+zeros)
+	checkBars(t, barsOf(series), cleanBars())
+	checkMentions(t, report.String(), "line 5 (every price is 0)")
+	if spread, _ := mustRead(t, Options{}, cleanFile+zeros+"2024-01-22,0,0.2,-0.1,0.1,5\n"); spread.Len() != 5 {
+		t.Errorf("a spread has %d bars", spread.Len())
+	}
+}
+
+func TestOnlyWholeMultiplesOfTheIntervalAreOffered(t *testing.T) {
+	for want, stamps := range map[string][]string{
+		"3m 15m 30m 1h": {"2024-01-16 10:00", "2024-01-16 10:03"}, "1d 1w 1M": {"2024-01-16", "2024-01-17"}, "1w": {"2024-01-15", "2024-01-22"},
+	} {
+		series, _ := mustRead(t, Options{}, closes(stamps...))
+		if offered := series.Instrument.Intervals; market.JoinIntervals(offered[:min(4, len(offered))]) != want {
+			t.Errorf("got %s, want %s", offered, want)
 		}
 	}
 }

@@ -21,7 +21,7 @@ var columnNames = map[role]string{
 		zamknięcie kapanış stängning stängningskurs slutkurs penutupan закрытие закрытия 終値 收盘 收盘价 收盤 收盤價 收市 종가
 		last ltp dernier zuletzt letzter último última laatste ostatnio şimdi senaste siste terakhir settle settlement
 		price prix cours kurs preis precio preço prezzo koers fiyat цена 价格 nav value rate c`,
-	roleVolume: `volume vol realvolume basevolume volumefrom volumen wolumen volym volum hacim hac объем stück stücke
+	roleVolume: `volume vol realvolume basevolume volumefrom stück stücke stuecke volumen wolumen volym volum hacim hac объем
 		出来高 成交量 交易量 거래량 totaltradedquantity sharestraded noofshares tottrdqty quantity qty quantidade
 		tickvolume tickvol v`,
 	roleTime: `time date datetime timestamp unix epoch day period datum data fecha zeit uhrzeit heure hora ora godzina czas tijd
@@ -33,7 +33,7 @@ var (
 	// priceWords add nothing beside another name: "Open Price" is the open.
 	priceWords = wordSet("price px prix cours kurs preis precio preço prezzo koers цена de di")
 	// derivedWords mark a figure worked out from the bar's own, such as "Prev Close" or "Volume MA".
-	derivedWords = wordSet(`prev previous pre prior change chg pct percent interest int ma sma ema avg average
+	derivedWords = wordSet(`prev previous pre prior change chg pct percent interest int ma sma ema avg average vwap wap mean median typical
 		week wk 52 52w ytd spread ratio taker buy sell up down delta`)
 	adjustedWords = wordSet("adj adjusted ajustado ajusté")
 	// quoteWords mark a volume counted in money.

@@ -16,7 +16,6 @@ import (
 
 	"wick/internal/market"
 	"wick/internal/market/pricefile/barfile"
-	"wick/internal/market/pricefile/cell"
 )
 
 // Venue is the part before the colon in the symbol of a price file.
@@ -45,18 +44,18 @@ func read(ctx context.Context, paths []string, options Options) (barfile.Content
 		return none, Report{}, err
 	}
 
-	unixTimes := !slices.ContainsFunc(files, func(f *file) bool { return f.stamps[0].Anchor != cell.Instant })
 	report := Report{Unread: unread}
 	if report.Zone, err = settleZone(files, options.Zone); err != nil {
 		return none, Report{}, err
 	}
-	bars, err := joiner{files, options.Duplicates, &report}.join()
+	bars, err := joiner{files, options, &report}.join()
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return none, Report{}, err
 	}
 
-	if unixTimes && options.Zone == nil && !report.Interval.Intraday() {
-		report.Zone = zoneOfSessions(bars.Time)
+	assumed := slices.ContainsFunc(files, func(f *file) bool { return f.report.ZoneAssumed })
+	if report.Zone == time.UTC && !assumed && options.Zone == nil && !report.Interval.Intraday() {
+		report.Zone = zoneOfSessions(bars.Time, report.Interval)
 	}
 	report.Bars = bars.Len()
 	report.First, report.Last = time.UnixMilli(bars.Time[0]).In(report.Zone), time.UnixMilli(bars.Time[bars.Len()-1]).In(report.Zone)
@@ -116,10 +115,18 @@ func seriesOf(name string, content barfile.Content) market.Series {
 		Digits: content.Digits, Zone: content.Zone.Location(), Intervals: []market.Interval{content.Interval},
 	}
 	for _, standard := range market.Intervals {
-		if standard.Duration() > content.Interval.Duration() {
+		if builds(content.Interval, standard) {
 			instrument.Intervals = append(instrument.Intervals, standard)
 		}
 	}
 	end := content.Interval.Add(content.Bars.Time[content.Bars.Len()-1], 1)
 	return market.NewSeries(instrument, content.Interval, content.Bars, time.UnixMilli(end).UTC())
+}
+
+// builds reports whether bars join into longer ones. Weeks make no months, nor three minutes five.
+func builds(own, longer market.Interval) bool {
+	if !longer.Intraday() && own.Duration() <= market.Day.Duration() {
+		return longer != own
+	}
+	return longer.Intraday() && longer.Duration() > own.Duration() && longer.Duration()%own.Duration() == 0
 }

@@ -86,8 +86,13 @@ Total,,,,,30
 Merged 1 repeated row
 a.csv: 11 rows from line 3, decimal point, sorted by time
   Columns: time 1 "Day", open 2, high 3, low 4, close 5 "Last", volume 6
-  Skipped 6 lines: line 3 (no prices), line 7 (no open), line 8 (the high "#DIV/0!" is not a number), ` +
-		`line 9 ("2024-01-15,2,3,1,2.5,1,000" has too many cells), line 12 ("2024-01-18,2,3,1,2" has too few cells), line 13 ("Total" is not a date)
+  Skipped 6 lines:
+    line 3 (no prices)
+    line 7 (no open)
+    line 8 (the high "#DIV/0!" is not a number)
+    line 9 ("2024-01-15,2,3,1,2.5,1,000" has too many cells)
+    line 12 ("2024-01-18,2,3,1,2" has too few cells)
+    line 13 ("Total" is not a date)
   Open, high or low filled in from the other prices in 1 bar
   Open or close outside high and low, kept as written, in 1 bar: line 10`
 	if diff := cmp.Diff(want, report.String()); diff != "" {

@@ -142,7 +142,7 @@ func (r FileReport) lines() []string {
 		for _, s := range r.Skipped {
 			skipped = append(skipped, fmt.Sprintf("line %d (%s)", s.Line, s.Reason))
 		}
-		lines = append(lines, fmt.Sprintf("  Skipped %s: %s", plural(r.SkippedCount, "line"), listSome(skipped, r.SkippedCount)))
+		lines = append(lines, fmt.Sprintf("  Skipped %s:\n    %s", plural(r.SkippedCount, "line"), joinSome(skipped, r.SkippedCount, "\n    ")))
 	}
 	if r.Completed > 0 {
 		lines = append(lines, fmt.Sprintf("  Open, high or low filled in from the other prices in %s", plural(r.Completed, "bar")))
@@ -159,12 +159,14 @@ func (r FileReport) lines() []string {
 }
 
 // listSome joins the first few of a number of items.
-func listSome(items []string, total int) string {
+func listSome(items []string, total int) string { return joinSome(items, total, ", ") }
+
+func joinSome(items []string, total int, separator string) string {
 	const shown = 10
 	if total <= shown {
-		return strings.Join(items, ", ")
+		return strings.Join(items, separator)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:min(shown, len(items))], ", "), total-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:min(shown, len(items))], separator), total-shown)
 }
 
 func plural(n int, noun string) string {

@@ -26,7 +26,7 @@ type file struct {
 }
 
 // scanFile reads a source that may have so many rows.
-func scanFile(ctx context.Context, src source, index, room int, options Options, progress func(float64)) (*file, error) {
+func scanFile(ctx context.Context, src source, index, room int, options Options, progress func(float64)) (_ *file, err error) {
 	text, err := src.text()
 	if err != nil {
 		return nil, err
@@ -36,6 +36,7 @@ func scanFile(ctx context.Context, src source, index, room int, options Options,
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = blameEncoding(err, top) }()
 	f := &file{index: int32(index)}
 	if f.sample, err = takeSample(top); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -106,6 +107,14 @@ func (t *textReader) next(buffer []byte) ([]byte, error) {
 
 func unreadable(err error) error {
 	return fmt.Errorf("the file is damaged or cut short (%w); download or copy it again", err)
+}
+
+// blameEncoding adds the likely cause to the refusal of a file that begins with this text.
+func blameEncoding(err error, top []byte) error {
+	if _, asks := errors.AsType[*ChoiceError](err); err == nil || asks || utf8.Valid(top) {
+		return err
+	}
+	return fmt.Errorf("%w. The cause may be that the file is not UTF-8 text: in a spreadsheet, save it as \"CSV UTF-8\"", err)
 }
 
 // lineCutter yields the lines of a block, which end in LF, CRLF or CR.

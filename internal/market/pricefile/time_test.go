@@ -101,3 +101,45 @@ func TestFilesWithAndWithoutOffsets(t *testing.T) {
 		t.Errorf("got %v", barsOf(series))
 	}
 }
+
+func TestAZoneThatTheFileNamesIsUsedOrAskedAbout(t *testing.T) {
+	for _, c := range []struct{ heading, suffix, flag, want string }{
+		{"Gmt time", "", "", "09:30"}, {"time_utc", "", "", "09:30"}, {"Time (UTC+2)", "", "", "07:30"}, {"Date [Asia/Tokyo]", "", "", "00:30"},
+		{"Time (ET)", "", "", "13:30"}, {"Time (EST)", "Z", "", "09:30"}, {"Date", " CDT", "", "14:30"},
+		{"Time (EET)", "", "--zone Europe/Athens", "06:30"}, {"Time (EET)", "", "--zone UTC+02:00", "07:30"},
+		{"Date", " CST", "--zone Asia/Shanghai", "01:30"}, {"Date", " IST", "--zone Asia/Kolkata", "04:00"},
+	} {
+		text, options := strings.Replace(closes("2024-07-16 09:30"+c.suffix, "2024-07-16 09:31"+c.suffix), "Date", c.heading, 1), Options{}
+		if c.flag != "" {
+			options = answer(t, mustAsk(t, options, text), c.flag)
+		}
+		series, report := mustRead(t, options, text)
+		if want := at("2024-07-16 " + c.want); series.TimeAt(0) != want || series.TimeAt(1) != want+minuteMillis || (c.flag == "" && report.Files[0].ZoneAssumed) {
+			t.Errorf("%+v: %s", c, report)
+		}
+	}
+	for _, heading := range []string{"Date et heure", "Date/Time"} {
+		if _, report := mustRead(t, Options{}, strings.Replace(closes("2024-07-16 09:30"), "Date", heading, 1)); !report.Files[0].ZoneAssumed {
+			t.Errorf("%s names the zone %s", heading, report.Zone)
+		}
+	}
+}
+
+func TestDaysOfAMarketInTheEastKeepTheirDatesWhenWrittenInUTC(t *testing.T) {
+	for want, stamps := range map[string][]string{
+		"2022-01-03": {"2022-01-02T15:00:00Z", "2022-01-03T15:00:00Z", "2022-01-04T15:00:00Z"},
+		"2022-01-01": {"2021-12-31T15:00:00Z", "2022-01-31T15:00:00Z", "2022-02-28T15:00:00Z"},
+		"2022-01-06": {"2022-01-06T21:00:00Z", "2022-01-07T21:00:00Z", "2022-01-10T21:00:00Z"},
+	} {
+		if _, report := mustRead(t, Options{}, closes(stamps...)); report.First.Format(time.DateOnly) != want {
+			t.Errorf("want %s: %s", want, report)
+		}
+	}
+}
+
+func TestATwoDigitYearIsNeverInTheFuture(t *testing.T) {
+	later := time.Now().Year() + 2
+	if _, report := mustRead(t, Options{}, closes(fmt.Sprintf("13 Jan %d", later%100))); report.First.Year() != later-100 {
+		t.Error(report)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"wick/internal/market"
 	"wick/internal/market/pricefile/cell"
 )
 
@@ -72,10 +73,14 @@ type writtenOffset struct {
 
 // settleZone gives every file its times, and returns the zone in which their dates read as written.
 func settleZone(files []*file, given *time.Location) (*time.Location, error) {
-	zone := cmp.Or(given, time.UTC)
+	named := given
+	for _, f := range files {
+		named = cmp.Or(named, f.layout.zone)
+	}
+	zone := cmp.Or(named, time.UTC)
 	var offsets []writtenOffset
 	for _, f := range files {
-		offsets = append(offsets, f.settleTimes(zone)...)
+		offsets = append(offsets, f.settleTimes(cmp.Or(f.layout.zone, zone))...)
 	}
 	// UTC stamps say nothing of where the market is, so the trader's zone may label them.
 	if !slices.ContainsFunc(offsets, func(offset writtenOffset) bool { return offset.seconds != 0 }) {
@@ -111,7 +116,7 @@ func (f *file) settleTimes(zone *time.Location) []writtenOffset {
 		times := times[run.from:run.to]
 		switch run.Anchor {
 		case cell.Floating:
-			f.report.ZoneAssumed = true
+			f.report.ZoneAssumed = f.layout.zone == nil
 			if zone == time.UTC {
 				break
 			}
@@ -140,17 +145,21 @@ func mostlyFalling(times []int64) bool {
 	return falling > 0
 }
 
-// zoneOfSessions returns the zone for daily or weekly Unix stamps. Where the week
-// opens on Sunday evening in UTC, as in forex or Asia, each bar belongs to the next day.
-func zoneOfSessions(times []int64) *time.Location {
-	earliest, sundays := 24*time.Hour, 0
+// zoneOfSessions returns the zone for daily or longer bars stamped in UTC. Where the week opens on Sunday
+// evening, as in forex or Asia, or each month on the eve of its first day, a bar belongs to the next day.
+func zoneOfSessions(times []int64, interval market.Interval) *time.Location {
+	earliest, sundays, monthly := 24*time.Hour, 0, interval.Duration() >= market.Month.Duration()
 	for _, t := range times {
 		utc := time.UnixMilli(t).UTC()
 		clock := utc.Sub(utc.Truncate(24 * time.Hour))
-		if clock < 13*time.Hour || clock%(30*time.Minute) != 0 || utc.Weekday() >= time.Friday {
+		onEve := utc.Weekday() < time.Friday
+		if monthly {
+			onEve = utc.AddDate(0, 0, 1).Day() == 1
+		}
+		if clock < 13*time.Hour || clock%(30*time.Minute) != 0 || !onEve {
 			return time.UTC
 		}
-		earliest, sundays = min(earliest, clock), sundays+oneIf(utc.Weekday() == time.Sunday)
+		earliest, sundays = min(earliest, clock), sundays+oneIf(monthly || utc.Weekday() == time.Sunday)
 	}
 	if sundays == 0 {
 		return time.UTC

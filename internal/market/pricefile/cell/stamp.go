@@ -101,10 +101,13 @@ func (f Form) Numbers() string {
 // HasTimeOfDay reports whether the stamp is past midnight.
 func (s Stamp) HasTimeOfDay() bool { return s.Millis%dayMillis != 0 }
 
-// fullYear puts a two-digit year between 1950 and 2049.
+// thisYear allows for a file from a zone where it is tomorrow already.
+var thisYear = time.Now().AddDate(0, 0, 1).Year()
+
+// fullYear puts a two-digit year in the last hundred, since no price lies in the future.
 func fullYear(year int) int {
 	switch {
-	case year < 50:
+	case year <= thisYear%100:
 		return year + 2000
 	case year < 100:
 		return year + 1900

@@ -2,6 +2,7 @@ package cell
 
 import (
 	"bytes"
+	"maps"
 	"math"
 )
 
@@ -64,7 +65,7 @@ func (r *StampReader) Written() bool { return r.style == written }
 
 // Clone returns a reader for the same column, for another goroutine.
 func (r *StampReader) Clone() *StampReader {
-	return &StampReader{style: r.style, clockDigits: r.clockDigits}
+	return &StampReader{style: r.style, clockDigits: r.clockDigits, words: maps.Clone(r.words)}
 }
 
 // Read parses a stamp.

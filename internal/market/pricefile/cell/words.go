@@ -48,13 +48,14 @@ var monthNames = []string{
 	"января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
 }
 
-const fillers = `t at de del of st nd rd th er h uhr г 年 月 日 년 월 일
+// IST says nothing until the trader has chosen among India, Israel and Ireland.
+const fillers = `ist t at de del of st nd rd th er h uhr г 年 月 日 년 월 일
 	mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday
 	mo di mi do fr sa so montag dienstag mittwoch donnerstag freitag samstag sonntag
 	lun mer jeu ven sam dim lundi mardi mercredi jeudi vendredi samedi dimanche`
 
 var offsetHours = map[string]int{
-	"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3,
+	"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3, "idt": 3,
 	"hkt": 8, "sgt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11,
 	"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8,
 }
@@ -104,6 +105,12 @@ func (r *StampReader) meaning(text []byte) word {
 		r.words[string(text)] = found
 	}
 	return found
+}
+
+// Ignore makes the reader pass over a zone's name, so that stamps with it are floating.
+func (r *StampReader) Ignore(name string) {
+	r.meaning([]byte(name))
+	r.words[name], r.hour = word{kind: fillerWord}, hourMemo{}
 }
 
 // Fold returns text in lower case and without accents, for matching words.
