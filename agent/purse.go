@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -37,6 +38,8 @@ type Exchange struct {
 	Reply llm.Reply `json:"reply"`
 	Cost  Cost      `json:"cost"`
 	Error string    `json:"error,omitempty"`
+	// Retried has the cause of each attempt that failed and was made again.
+	Retried []string `json:"retried,omitempty"`
 	// Unsent means that the job's budget refused the call, and Capped that the daily cap did.
 	Unsent bool `json:"unsent,omitempty"`
 	Capped bool `json:"capped,omitempty"`
@@ -75,6 +78,12 @@ func (j *Job) complete(ctx context.Context, tally *meter, request llm.Request) (
 		exchange, err = j.Tape.next(exchange.Asked)
 	} else {
 		var own meter
+		onRetry := request.OnRetry
+		request.OnRetry = func(cause error, wait time.Duration) {
+			if exchange.Retried = append(exchange.Retried, cause.Error()); onRetry != nil {
+				onRetry(cause, wait)
+			}
+		}
 		if err = j.afford(ctx, &request); err == nil {
 			exchange.Reply, err = j.Assistant.Models.complete(ctx, &own, request)
 		}

@@ -175,3 +175,11 @@ func TestFiguresAreTracedToWhatThePromptBroughtIn(t *testing.T) {
 	source, _ := desk.Session.Chat().Source(figure)
 	contains(t, source.Label+source.Content, "#currentPrice", price)
 }
+
+func TestAPriceThatTheModelDrewIsNotItsOwnSource(t *testing.T) {
+	desk := apptest.Open(t)
+	desk.Model.Reply(llmtest.Calls("", call("draw_on_chart", `{"kind":"horizontal_line","price":629.004}`)), text("The high was 629.00."))
+	turn := answered(t, desk.Ask("mark the high"))
+	contains(t, turn.Calls()[0].Result, "629.00")
+	apptest.Equal(t, "status", turn.Figures()[0].Status, trace.NotFound)
+}

@@ -218,7 +218,11 @@ func (t *Turn) sources(position int) []trace.Source {
 	}
 	for i, call := range t.Calls() {
 		if !call.Failed && call.Result != "" {
-			sources = append(sources, trace.Source{ID: fmt.Sprintf("%d/call-%d", position, i), Label: call.Summary, Content: call.Result})
+			source := trace.Source{ID: fmt.Sprintf("%d/call-%d", position, i), Label: call.Summary, Content: call.Result}
+			if call.Card == nil { // an order's terms are facts about the account, whoever chose them
+				source.Asked = call.Arguments
+			}
+			sources = append(sources, source)
 		}
 	}
 	if t.Agent == "" {

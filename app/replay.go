@@ -24,6 +24,9 @@ func (d *Desk) PrepareTrial(ctx context.Context, name string, setup replay.Setup
 	if err != nil {
 		return nil, "", false, err
 	}
+	if d.Trading.Snapshot().Halted {
+		return nil, "", false, cycle.ErrHalted
+	}
 	perRun, err := d.Cycles.Journal.UsualCost(definition.Name)
 	if err == nil {
 		trial, err = replay.Prepare(ctx, d.ForReplay(), definition, setup)

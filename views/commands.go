@@ -57,7 +57,7 @@ func (w *Window) register() {
 	})
 	add("export_chat", "Export chat as Markdown", w.exportChat)
 	for _, title := range dock.Titles() {
-		add("show_"+strings.ToLower(title), title+" tab", func() { w.Dock.Show(title) })
+		add("show_"+strings.ToLower(title), title+" tab", func() { w.Dock.Enter(title) })
 	}
 	w.Commands.Add(command.New("replay", "Replay", command.Trader, func(_ context.Context, _ *scope.Scope, args replayview.Args) (command.Result, error) {
 		w.Do(func() { replayview.Open(w.Shell, args) })

@@ -10,6 +10,7 @@ import (
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
 	"wick/views/kit"
+	"wick/views/shell"
 	"wick/views/viewtest"
 )
 
@@ -128,6 +129,8 @@ func TestTheCycleFormLosesNothing(t *testing.T) {
 	ui.See("Rule: ")
 	ui.Fill("such as crossover", "rsi(14) < 1")
 	ui.Press(fyne.KeyEscape)
+	ui.Restart()
+	ui.See("level-watcher")
 	ui.Tap("level-watcher")
 	ui.See("not saved yet")
 	apptest.Contains(t, saved(), "# Mine.\ninstruction", `rule = "rsi(14) < 1"`, "rounds = 3", `schedule = "0 0 1 1 *"`)
@@ -146,4 +149,18 @@ func TestACycleIsReplayedAfterItsCostIsShown(t *testing.T) {
 	ui.See("1: level-watcher")
 	ui.Tap("Play again")
 	ui.See("Identical")
+}
+
+func TestACycleSaysThatItsLineIsGone(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Run("add_drawing", shell.Args{"kind": "horizontal_line", "points": []shell.Args{{"price": 700}}})
+	ui.Run("add_alert", shell.Args{"drawing": "d1", "repeat": true})
+	ui.Until("the alert", func() bool { return ui.Idle() && len(ui.Alerts.Snapshot().Alerts) == 1 })
+	saveCycle(ui, "level-watcher", "instruction = \"Look.\"\nsymbols = [\"demo:ALPHA\"]\n[trigger]\nalert = \"a1\"")
+	ui.Run("remove_drawing", shell.Args{"id": "d1"})
+	ui.Until("the cycle to notice", func() bool {
+		ui.Cycles.Wake()
+		return strings.Contains(ui.Words(), "its drawing has been deleted")
+	})
+	ui.See("1 cycle running, 1 not watching")
 }

@@ -1,6 +1,8 @@
 package views_test
 
 import (
+	"context"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -10,6 +12,8 @@ import (
 	"wick/app/apptest"
 	"wick/internal/market"
 	"wick/tools"
+	"wick/views/cycles"
+	"wick/views/dialogs"
 	"wick/views/viewtest"
 )
 
@@ -90,4 +94,24 @@ func TestTheWatchlistIsSteppedThroughAndAChipAddedByKeyboard(t *testing.T) {
 	ui.Press(fyne.KeyReturn)
 	ui.See("Seen.")
 	apptest.Contains(t, ui.Model.Requests()[0].Last().Content, `"symbol":"demo:BETA"`, `"indicator":"rsi(14)"`)
+}
+
+func TestLongDataScrollsByKeyboard(t *testing.T) {
+	ui := viewtest.Open(t)
+	dialogs.Data(ui.Shell, "Receipt", "", func(context.Context) (string, error) { return "first\n" + strings.Repeat("more\n", 500) + "last", nil })
+	ui.See("first")
+	ui.Press(fyne.KeyEnd)
+	ui.See("last")
+	ui.Press(fyne.KeyHome)
+	ui.See("first")
+	ui.Press(fyne.KeyEscape)
+	ui.AwaitUncovered()
+}
+
+func TestEnterOnACyclesNameEditsIt(t *testing.T) {
+	ui := viewtest.Open(t)
+	saveCycle(ui, "weekly-rebalance", "instruction = \"Look.\"\nsymbols = [\"demo:BETA\"]\n[trigger]\nschedule = \"0 0 1 1 *\"")
+	cycles.PickAction(ui.Shell, "weekly")
+	ui.Press(fyne.KeyReturn)
+	ui.See("What it is asked")
 }

@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"wick/app/apptest"
+	"wick/views/kit"
 	"wick/views/viewtest"
 )
 
@@ -18,4 +20,18 @@ func TestTheSECsContactAddressIsSetInTheWindow(t *testing.T) {
 	if ui.Restart(); ui.Settings().SECContact != "trader@mail.example" {
 		t.Errorf("the address is %q", ui.Settings().SECContact)
 	}
+}
+
+func TestAnUnsavedPromptOutlastsARestart(t *testing.T) {
+	ui := viewtest.Open(t)
+	editor := func() *kit.Entry {
+		ui.Tap("Settings")
+		ui.Tap("Prompts")
+		ui.Until("the prompt", ui.Settled)
+		return viewtest.All[*kit.Entry](ui)[0]
+	}
+	editor().SetText("Be brief.")
+	ui.Restart()
+	apptest.Equal(t, "the prompt", editor().Text, "Be brief.")
+	ui.See("not saved yet")
 }

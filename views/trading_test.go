@@ -9,8 +9,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
+	"github.com/shopspring/decimal"
 
 	"wick/agent/llm/llmtest"
+	"wick/app/apptest"
 	"wick/charts"
 	"wick/internal/trading"
 	"wick/internal/trading/engine"
@@ -142,5 +144,25 @@ func TestSubCentFiguresAreNeverCutShort(t *testing.T) {
 				t.Errorf("%s is drawn as %s", figure, drawn)
 			}
 		}
+	}
+}
+
+func TestTheTicketTakesAShareOfThePositionThatItReduces(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Run("place_order", trading.OrderArgs{Symbol: "demo:ALPHA", Side: "buy", Amount: "10"})
+	holding(ui, "10")
+	orders.Ticket(ui.Shell, trading.OrderArgs{Amount: "25%"})
+	ui.See("one plain number")
+	ui.Tap("Sell")
+	ui.See("Sell 2.5 ALPHA")
+	ui.Tap("Place order")
+	holding(ui, "7.5")
+}
+
+func TestLongSizesAreShortenedAndMarked(t *testing.T) {
+	for exact, want := range map[string]string{
+		"65.15812573": "≈65.1581", "-1328579662.80850888": "≈−1,328,579,663", "0.05989535": "0.05989535", "0.000000012345": "0.000000012345", "12345678901": "12,345,678,901",
+	} {
+		apptest.Equal(t, exact, orders.ShortSize(decimal.RequireFromString(exact)), want)
 	}
 }

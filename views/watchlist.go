@@ -156,7 +156,7 @@ func (r *quoteRow) sync() {
 		r.Tip = excerpt.Clip(kit.Sentence(quote.Status.Err.Error()), 140)
 	}
 	r.price.In(map[bool]look.Tone{true: look.Text, false: look.Muted}[trusted])
-	r.SetTones(map[bool]look.Tone{true: look.Raised}[quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[r.dragged != 0])
+	r.SetTones(map[bool]look.Tone{true: look.Raised}[r.dragged != 0 || quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[r.dragged != 0])
 	if kit.Any(r.name.Set(quote.Symbol.Name()), r.price.Set(price), r.source.Set(source), r.change.In(tone).Set(change)) {
 		r.Relayout()
 	}

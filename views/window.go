@@ -3,6 +3,7 @@ package views
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 	"unicode"
 
@@ -43,13 +44,15 @@ const arrangementDocument = "window"
 type Saved struct {
 	Arrangement Arrangement
 	Chat        chat.Saved
+	Drafts      shell.Drafts
 }
 
 // Restore reads what the window was left showing, and opens that chat. It reads the disk, so it runs before the window exists.
 func Restore(ctx context.Context, desk *app.Desk) (Saved, error) {
 	saved := Saved{Arrangement: Arrangement{Width: 1280, Height: 720, WatchlistWidth: 190, ChatWidth: 370, DockHeight: 190}}
 	desk.AnnounceCrash()
-	err := errors.Join(desk.Recall(ctx, arrangementDocument, &saved.Arrangement), desk.Recall(ctx, chat.Document, &saved.Chat))
+	err := errors.Join(desk.Recall(ctx, arrangementDocument, &saved.Arrangement), desk.Recall(ctx, chat.Document, &saved.Chat),
+		desk.Recall(ctx, shell.DraftsDocument, &saved.Drafts))
 	if err == nil && saved.Chat.Chat != "" {
 		if failure := desk.Session.Open(ctx, saved.Chat.Chat); failure != nil && !errors.Is(failure, store.ErrNoChat) {
 			desk.Notify(app.Notice{Text: failure.Error(), Failure: true})
@@ -75,6 +78,7 @@ type Window struct {
 // NewWindow fills a window. Dispatch runs a function on the UI thread.
 func NewWindow(desk *app.Desk, window fyne.Window, dispatch func(func()), saved Saved) *Window {
 	w := &Window{Shell: shell.New(desk, window, dispatch), arrangement: saved.Arrangement, theme: desk.Settings().Theme}
+	maps.Copy(w.Drafts, saved.Drafts)
 	w.register()
 	w.announceAlerts()
 	w.Grid, w.Chat = chartview.NewGrid(w.Shell), chat.NewPanel(w.Shell, saved.Chat.Draft)

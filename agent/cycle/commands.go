@@ -22,7 +22,7 @@ type AnswerArgs struct {
 func (s *Service) Commands() []command.Command {
 	return []command.Command{
 		cycleCommand(s, "pause_cycle", "Pause a cycle", "Paused the cycle", func(_ context.Context, args NameArgs) error {
-			return s.Pause(args.Name, "by the trader")
+			return s.Pause(args.Name, "by you")
 		}),
 		cycleCommand(s, "resume_cycle", "Resume a cycle", "Resumed the cycle", func(_ context.Context, args NameArgs) error {
 			return s.Resume(args.Name)

@@ -85,6 +85,9 @@ func (r *run) onExchange(exchange agent.Exchange) {
 	if exchange.Unsent || exchange.Capped {
 		return
 	}
+	for _, cause := range exchange.Retried {
+		r.note(Model, "asked again: "+cause, decimal.Zero)
+	}
 	text := fmt.Sprintf("%s: %d tokens in, %d out", exchange.Reply.Model, exchange.Cost.PromptTokens, exchange.Cost.CompletionTokens)
 	if exchange.Error != "" {
 		text = "no reply: " + exchange.Error
@@ -112,16 +115,25 @@ func (r *run) onCall(call agent.Call) {
 	switch {
 	case writes && call.Failed:
 		r.note(Refusal, call.Name+": "+call.Summary, decimal.Zero)
+		r.tellUnasked(call)
 	case call.Failed:
 		r.note(Failure, call.Name+": "+call.Summary, decimal.Zero)
 	case r.repeats(call):
 		r.note(Call, call.Name+": the same order was asked for again, and not placed again", decimal.Zero)
 	case writes && tool.UsesAccount:
 		r.note(Order, call.Summary, decimal.Zero)
+		r.tellUnasked(call)
 	default:
 		r.note(Call, call.Name+": "+call.Summary, decimal.Zero)
 	}
 	if writes {
 		r.save(false) // an order must have its receipt, even if Wick is killed before the run ends
+	}
+}
+
+// tellUnasked shows what came of an order that the trader saw no card for.
+func (r *run) tellUnasked(call agent.Call) {
+	if !r.definition.Approval {
+		r.notify(Notice{Text: fmt.Sprintf("The cycle %s: %s", r.definition.Name, call.Summary), Failure: call.Failed})
 	}
 }

@@ -83,6 +83,16 @@ func (s *Snapshot) Active() (count int) {
 	return count
 }
 
+// Unwatched counts the active cycles whose triggers cannot fire at present.
+func (s *Snapshot) Unwatched() (count int) {
+	for _, status := range s.Cycles {
+		if status.Active() && status.Unwatched != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // Find returns how the cycle with exactly this name stands.
 func (s *Snapshot) Find(name string) (Status, bool) {
 	if i := slices.IndexFunc(s.Cycles, func(status Status) bool { return status.Name == name }); i >= 0 {

@@ -36,7 +36,7 @@ func (s *Service) Save(ctx context.Context, folder Folder, name, text string, ho
 	if how.Paused && !known {
 		err = s.Journal.save(d.Name, state{Paused: why})
 	} else if how.Paused && standing.Paused == "" {
-		err = s.Pause(d.Name, "by the trader")
+		err = s.Pause(d.Name, "by you")
 	}
 	if err == nil {
 		err = folder.Save(d, how.New)

@@ -90,6 +90,8 @@ func (s *Service) silenced(ctx context.Context, d Definition) string {
 		return err.Error()
 	case alert.State != alerts.Active:
 		return fmt.Sprintf("alert %s is %s; start it again in the Alerts tab, and have it repeat", alert.ID(), alert.State)
+	case alert.Trouble != "":
+		return fmt.Sprintf("alert %s: %s", alert.ID(), alert.Trouble)
 	}
 	return ""
 }

@@ -21,10 +21,11 @@ const usualPromptTokens, usualReplyTokens = 9000, 600
 // Estimate counts the wakings, and prices them at what the cycle's runs have cost, or if that is zero at the prices in the settings.
 func (t *Trial) Estimate(perRun decimal.Decimal) Estimate {
 	settings, days := t.Assistant.Models.Settings(), map[time.Time]int64{}
+	// A server on this computer may be a proxy that reports what it pays.
+	e := Estimate{Free: !settings.Paid() && perRun.IsZero()}
 	if perRun.IsZero() {
 		perRun = decimal.NewFromFloat(usualPromptTokens*settings.InputPrice + usualReplyTokens*settings.OutputPrice).Shift(-6)
 	}
-	e := Estimate{Free: !settings.Paid()}
 	for stop, events := range t.events {
 		for _, event := range events {
 			if event.Skip == "" {

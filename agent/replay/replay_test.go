@@ -224,10 +224,12 @@ func TestBadSetups(t *testing.T) {
 		_, _, _, err := desk.PrepareTrial(t.Context(), "watcher", setup)
 		refused(t, err, want)
 	}
-	desk.Run("halt", "{}")
 	trial, _, _, err := desk.PrepareTrial(t.Context(), "watcher", replay.Setup{})
 	must(t, err)
 	defer trial.Close()
+	desk.Run("halt", "{}")
+	_, _, _, err = desk.PrepareTrial(t.Context(), "watcher", replay.Setup{})
+	refused(t, err, "halted")
 	_, err = desk.PlayTrial(t.Context(), trial, nil)
 	refused(t, err, "halted")
 }

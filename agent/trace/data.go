@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -54,17 +55,36 @@ type data struct {
 func readSources(sources []Source) *data {
 	d := &data{}
 	for i, source := range slices.Backward(sources) {
-		from, rest := origin{source: source.ID, age: len(sources) - 1 - i}, source.Content
-		decoder := json.NewDecoder(strings.NewReader(rest))
-		decoder.UseNumber()
-		var object map[string]any
-		if decoder.Decode(&object) == nil {
-			d.addObject("", object, from)
-			rest = rest[decoder.InputOffset():]
-		}
-		d.addText("", rest, from)
+		var asked data
+		asked.add(source.Asked, origin{})
+		start := len(d.fields)
+		d.add(source.Content, origin{source: source.ID, age: len(sources) - 1 - i})
+		d.fields = d.fields[:start+len(slices.DeleteFunc(d.fields[start:], asked.isEchoedBy))]
 	}
 	return d
+}
+
+func (d *data) add(content string, from origin) {
+	decoder := json.NewDecoder(strings.NewReader(content))
+	decoder.UseNumber()
+	var object map[string]any
+	if decoder.Decode(&object) == nil {
+		d.addObject("", object, from)
+		content = content[decoder.InputOffset():]
+	}
+	d.addText("", content, from)
+}
+
+// isEchoedBy reports whether a lone value is one of the data's, to the decimals that it is written with.
+func (d *data) isEchoedBy(result *field) bool {
+	if !result.alone {
+		return false
+	}
+	_, decimals, _ := strings.Cut(result.facts[0].text, ".")
+	rounding := math.Pow10(-len(decimals)) / 2
+	return slices.ContainsFunc(d.fields, func(f *field) bool {
+		return f.alone && math.Abs(f.facts[0].value-result.facts[0].value) <= rounding
+	})
 }
 
 // These hold counts and names, which a figure could only match by accident.

@@ -9,6 +9,8 @@ type Source struct {
 	Label string
 	// Content is a JSON object, with any tables as "columns" and "rows", or else plain text.
 	Content string
+	// Asked is the JSON arguments of the call that gave it. A figure that only repeats one of them is the model's own.
+	Asked string `json:"-"`
 }
 
 // Status says how far a figure could be checked.

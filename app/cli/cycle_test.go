@@ -80,7 +80,7 @@ func TestCycleRunLogsTakesRequestsAndStopsCleanly(t *testing.T) {
 	interrupt()
 	apptest.Equal(t, "status", <-ended, 0)
 	out, _ := succeeds(t, "cycle", "list")
-	contains(t, out, "paused: by the trader")
+	contains(t, out, "paused: by you")
 }
 
 func TestCycleReplay(t *testing.T) {

@@ -58,7 +58,10 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 			case !caption:
 				p.canvas.Fill(area.Min.X-p.px(3), area.Min.Y+p.px(1), area.Max.X+p.px(3), area.Max.Y-p.px(1), p.palette.Background)
 			case d.Kind != charts.Text:
-				area = p.clearOfCaptions(area)
+				var free bool
+				if area, free = p.clearOfCaptions(area); !free && !selected && !highlighted {
+					continue // printed over another, neither could be read
+				}
 				fallthrough
 			default:
 				p.veil(area.Inset(p.px(2)))
@@ -81,16 +84,15 @@ func (p *Painter) paintDrawing(d *charts.Drawing, selected bool) {
 	}
 }
 
-// clearOfCaptions moves a caption down a few rows, if that keeps it off the earlier ones.
-func (p *Painter) clearOfCaptions(area image.Rectangle) image.Rectangle {
-	for range 4 {
-		if !slices.ContainsFunc(p.captions, area.Overlaps) {
-			break
+// clearOfCaptions moves a caption a row or two, and reports whether that keeps it off the earlier ones.
+func (p *Painter) clearOfCaptions(area image.Rectangle) (image.Rectangle, bool) {
+	for _, rows := range [...]int{0, 1, -1, 2, -2} {
+		if moved := area.Add(image.Pt(0, rows*p.px(16))); !slices.ContainsFunc(p.captions, moved.Overlaps) {
+			p.captions = append(p.captions, moved.Inset(p.px(2)))
+			return moved, true
 		}
-		area = area.Add(image.Pt(0, p.px(16)))
 	}
-	p.captions = append(p.captions, area.Inset(p.px(2)))
-	return area
+	return area, false
 }
 
 // veil fades what lies behind text, which keeps that readable over bars.

@@ -7,6 +7,7 @@ import (
 
 	"wick/charts"
 	"wick/charts/raster"
+	"wick/internal/analysis/indicator"
 )
 
 // Badge is an event on the time axis, such as an earnings report.
@@ -22,13 +23,16 @@ type Fill struct {
 	Price float64
 	Buy   bool
 	Label string
+	// Hollow marks a trade that was only simulated.
+	Hollow bool
 }
 
 // Level is the price of a position or an order.
 type Level struct {
-	Price  float64
-	Label  string
-	Color  charts.Color
+	Price float64
+	Label string
+	Color charts.Color
+	// Dashed marks what has yet to happen. Its label is followed by its price, since another tag may cover its own.
 	Dashed bool
 }
 
@@ -93,6 +97,9 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 		return
 	}
 	label := p.bytes(level.Label)
+	if level.Dashed {
+		label = p.keep(p.appendValue(append(label, " at "...), indicator.Price, level.Price))
+	}
 	// The label stands clear of the newest bars.
 	left := max(p.plotWidth/2-p.small.Width(label)/2, 0)
 	area := p.clearOfLabels(image.Rect(left, y-half, left+p.small.Width(label)+p.px(14), y+half))
@@ -133,6 +140,9 @@ func (p *Painter) paintTrades() {
 		for row := 0.0; row < 1.8*size; row++ {
 			y, reach := raster.Pixel(tip.Y+row*back/(1.8*size)), int(row/1.8)
 			p.canvas.Fill(raster.Pixel(tip.X)-reach, y, raster.Pixel(tip.X)+reach+1, y+1, color)
+			if inner := reach - p.hair(); fills[i].Hollow && inner > 0 && row < 1.8*size-float64(p.hair()) {
+				p.canvas.Fill(raster.Pixel(tip.X)-inner, y, raster.Pixel(tip.X)+inner+1, y+1, p.palette.Background)
+			}
 		}
 		if area := p.mark(raster.Point{X: tip.X, Y: tip.Y + back/2}, p.px(7), OnFill, i); p.pointer().In(area) {
 			p.hint, p.hintAt = fills[i].Label, area

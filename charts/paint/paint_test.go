@@ -145,8 +145,8 @@ func TestMarksAndCurvesLookAsTheyShould(t *testing.T) {
 	bought, sold := series.At(360), series.At(380)
 	frame.Marks = paint.Marks{
 		Badges: []paint.Badge{{Time: bought.Time, Letter: "E", Color: "blue"}, {Time: bought.Time + 1, Letter: "S", Label: "Insider sale", Color: "red"}},
-		Fills:  []paint.Fill{{Time: bought.Time, Price: bought.Low, Buy: true}, {Time: sold.Time, Price: sold.High}},
-		Levels: []paint.Level{{Price: 99.7, Label: "Stop 2 at 99.70", Color: "red", Dashed: true}},
+		Fills:  []paint.Fill{{Time: bought.Time, Price: bought.Low, Buy: true}, {Time: sold.Time, Price: sold.High}, {Time: series.TimeAt(390), Price: series.At(390).Low, Buy: true, Hollow: true}},
+		Levels: []paint.Level{{Price: 99.7, Label: "Stop 2", Color: "red", Dashed: true}},
 	}
 	var painter paint.Painter
 	scene := stage(series, nil).settled()

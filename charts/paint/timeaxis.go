@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -117,6 +118,10 @@ func (p *Painter) placeTimeTicks() {
 		} else if tick.x < p.plotWidth {
 			p.timeTicks = append(p.timeTicks, tick)
 		}
+	}
+	// A few bars may lie between two round times.
+	if first := raster.Pixel(p.x(0)); first >= 0 && first < p.plotWidth && (len(p.timeTicks) == 0 || p.timeTicks[0].x-first >= gap) {
+		p.timeTicks = slices.Insert(p.timeTicks, 0, timeTick{first, p.clock(0), dayRank})
 	}
 }
 

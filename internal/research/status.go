@@ -91,15 +91,20 @@ func (r Reader) status(kind Kind, found, filtered bool, subjects ...Subject) Sta
 		return Status{State: NotApplicable, Message: notApplicable(what, subjects[0])}
 	}
 	s := Status{Sources: r.sourceStatuses(kind, subjects)}
-	var notes []string
+	var notes, hints []string
 	for _, source := range s.Sources {
 		if source.AsOf.After(s.AsOf) {
 			s.AsOf = source.AsOf
 		}
-		if source.Message != "" && source.State != NotApplicable && (!source.optional || !found) {
+		switch {
+		case source.Message == "" || source.State == NotApplicable:
+		case !source.optional:
 			notes = append(notes, source.Message)
+		case !found:
+			hints = append(hints, source.Message)
 		}
 	}
+	notes = append(notes, hints...) // what went wrong comes before what a key would add
 	switch {
 	case found && s.has(Ready):
 		s.State = Ready

@@ -22,7 +22,7 @@ func (v *View) backtestLayer() func() *layer {
 		} else if result != shown {
 			made, shown = &layer{}, result
 			add := func(fill *engine.Fill, label string) {
-				drawn := paint.Fill{Time: fill.At.UnixMilli(), Price: fill.Price.InexactFloat64(), Buy: fill.Side == engine.Buy}
+				drawn := paint.Fill{Time: fill.At.UnixMilli(), Price: fill.Price.InexactFloat64(), Buy: fill.Side == engine.Buy, Hollow: true}
 				drawn.Label = fmt.Sprintf("Backtest: %s at %s%s", fill.Side, result.Series.Instrument.Format(drawn.Price), label)
 				made.fills = append(made.fills, mark[paint.Fill]{drawn: drawn})
 			}

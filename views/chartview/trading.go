@@ -78,10 +78,10 @@ func (v *View) accountLayer(account *trading.Snapshot, fills []mark[paint.Fill])
 			made.levels = append(made.levels, v.orderLevel(order, orders.Purpose(order), order.Level().InexactFloat64(), "level"))
 		}
 		if !order.Stop.IsZero() {
-			made.levels = append(made.levels, v.orderLevel(order, "Stop once filled", order.Stop.InexactFloat64(), "stop_loss"))
+			made.levels = append(made.levels, v.orderLevel(order, "Once filled, stop", order.Stop.InexactFloat64(), "stop_loss"))
 		}
 		if !order.Target.IsZero() {
-			made.levels = append(made.levels, v.orderLevel(order, "Target once filled", order.Target.InexactFloat64(), "take_profit"))
+			made.levels = append(made.levels, v.orderLevel(order, "Once filled, target", order.Target.InexactFloat64(), "take_profit"))
 		}
 	}
 	for _, card := range account.Cards {

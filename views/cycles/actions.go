@@ -52,12 +52,21 @@ func actions(sh *shell.Shell, d cycle.Definition) []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		fyne.NewMenuItem("Run now", func() { runNow(sh, name) }),
 		fyne.NewMenuItem("Replay…", sh.Action("replay", shell.Args{"cycle": name})),
-		fyne.NewMenuItem("Copy…", func() { edit(sh, cycle.Parse(name+" 2", d.Source), true, "") }),
+		fyne.NewMenuItem("Copy…", func() { edit(sh, cycle.Parse(freeName(sh, name), d.Source), true, "") }),
 		fyne.NewMenuItem("Delete…", func() {
 			dialogs.Confirm(sh, "Delete "+name+"?", "Its file is removed. Its log, its receipts and any open orders stay.", "Delete", func() {
 				sh.Try("Deleting…", func(ctx context.Context) error { return sh.Cycles.Delete(ctx, sh.CycleFolder(), name) })
 			})
 		}),
+	}
+}
+
+func freeName(sh *shell.Shell, base string) string {
+	for n := 2; ; n++ {
+		name := fmt.Sprint(base, " ", n)
+		if _, taken := sh.Cycles.Snapshot().Find(name); !taken {
+			return name
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ package cycles
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -51,8 +52,23 @@ func (u *unsavedCycle) toForm() error {
 	return nil
 }
 
-// unsaved holds edited cycles, so that closing the sheet loses nothing. It is touched only on the UI thread.
-var unsaved = map[string]*unsavedCycle{}
+// keptCycle is an unsavedCycle as it is remembered.
+type keptCycle struct {
+	Name, Text, Line string
+	AsText           bool
+	Draft            *cycle.Draft
+}
+
+// restore takes up the draft under a key, if there is one.
+func (u *unsavedCycle) restore(sh *shell.Shell, key string) {
+	kept := keptCycle{Name: u.name, Text: u.text}
+	sh.Draft(key, &kept)
+	u.name, u.text, u.line = kept.Name, kept.Text, kept.Line
+	// One with a mistake opens as text, where that is shown. The form's fields go over what the text gives, which holds more than they do.
+	if u.asText = kept.AsText || u.toForm() != nil; !u.asText {
+		sh.Draft(key, &keptCycle{Draft: &u.draft})
+	}
+}
 
 // editor is the sheet that edits a cycle, as a form or as its file.
 type editor struct {
@@ -74,12 +90,9 @@ type editor struct {
 
 // edit opens a cycle. Text, unless it is "", is offered in place of its file.
 func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
-	key := fmt.Sprint(sh.Folder, d.Name, isNew, text, map[bool]string{true: d.Source}[isNew])
-	e := &editor{shell: sh, work: unsaved[key], saved: d.Source, isNew: isNew, body: kit.Bounded(0, 0), problem: kit.Note(""), text: kit.NewTextArea("", 6)}
-	if e.work == nil {
-		e.work = &unsavedCycle{name: d.Name, text: cmp.Or(text, d.Source)}
-		_ = e.work.toForm() // it opens as text, where d.Err is shown
-	}
+	key := fmt.Sprintf("cycle/%s/%.6x", d.Name, sha256.Sum256([]byte(text+map[bool]string{true: d.Source}[isNew])))
+	e := &editor{shell: sh, work: &unsavedCycle{name: d.Name, text: cmp.Or(text, d.Source)}, saved: d.Source, isNew: isNew, body: kit.Bounded(0, 0), problem: kit.Note(""), text: kit.NewTextArea("", 6)}
+	e.work.restore(sh, key)
 	status, _ := sh.Cycles.Snapshot().Find(d.Name)
 	running := !isNew && status.Paused == ""
 	e.submit = func() { e.save(false) }
@@ -104,18 +117,31 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
 	buttons.Objects = append(buttons.Objects, kit.Grow(), kit.NewButton(kit.Filled, "Discard changes", e.finish))
 	if !running {
 		buttons.Add(kit.NewButton(kit.Filled, "Save paused", func() { e.save(true) }))
-		e.submit = func() {} // Enter in a field must not set an agent to work
+		e.submit = func() { e.save(true) } // Enter in a field must not set an agent to work
 	}
 	buttons.Add(kit.NewButton(kit.Primary, map[bool]string{true: "Save", false: "Save and start"}[running], func() { e.save(false) }))
 	named := labelled("Name", e.name)
 	kit.Show(named, isNew)
 	e.Sheet = sh.Sheet(title, 900, 640, kit.Column(7, halves(kit.Layers(named), kit.Row(0, kit.Grow(), e.tabs)), kit.Grow(e.body), e.problem, buttons))
-	e.OnClosed = func() {
-		if e.busy.Stop(); e.work != nil && e.edited() {
-			unsaved[key] = e.work
-		} else {
-			delete(unsaved, key)
+	kept := *e.work
+	keep := func() {
+		switch u := e.work; {
+		case u == nil:
+			sh.DropDraft(key)
+		case *u == kept:
+		case e.edited():
+			kept = *u
+			sh.KeepDraft(key, keptCycle{u.name, u.text, u.line, u.asText, &u.draft})
+		default:
+			kept = *u
+			sh.DropDraft(key)
 		}
+	}
+	unsync := sh.OnSync(keep)
+	e.OnClosed = func() {
+		unsync()
+		e.busy.Stop()
+		keep()
 	}
 	e.show()
 	if d.Err != nil && !e.edited() {

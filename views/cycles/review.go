@@ -24,7 +24,7 @@ func Review(sh *shell.Shell, name string, proposal *cycle.Proposal) {
 		leg := proposal.Legs[i]
 		cells := []kit.Cell{
 			{Text: charts.Title(leg.Side), Tone: map[engine.Side]look.Tone{engine.Buy: look.Good, engine.Sell: look.Bad}[leg.Side]}, {Text: leg.Symbol.Name()},
-			{Text: leg.Quantity.String()}, {Text: orders.Dollars(leg.Value)}, {Text: leg.From.StringFixed(1) + "%"}, {Text: leg.To.StringFixed(1) + "%"},
+			{Text: orders.Size(leg.Quantity)}, {Text: orders.Dollars(leg.Value)}, {Text: leg.From.StringFixed(1) + "%"}, {Text: leg.To.StringFixed(1) + "%"},
 		}
 		if leg.Quantity.IsZero() {
 			cells[0], cells[2], cells[3] = kit.Cell{Text: "Keep", Tone: look.Muted}, kit.Cell{}, kit.Cell{}

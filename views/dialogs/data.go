@@ -41,7 +41,7 @@ func joinLines(lines []string) string {
 
 // DataView shows text of any length in a fixed-width font. Only the lines in sight are laid out.
 type DataView struct {
-	*widget.List
+	widget.List
 	text  string
 	lines []string
 }
@@ -49,18 +49,37 @@ type DataView struct {
 // NewDataView returns an empty view. Put its Card in a sheet that is about 800 wide.
 func NewDataView() *DataView {
 	v := &DataView{}
-	v.List = widget.NewList(
-		func() int { return len(v.lines) },
-		func() fyne.CanvasObject { return kit.Label("").Mono().Shrinkable() },
-		func(i int, line fyne.CanvasObject) { line.(*kit.Text).Set(v.lines[i]) },
-	)
+	v.Length = func() int { return len(v.lines) }
+	v.CreateItem = func() fyne.CanvasObject { return kit.Label("").Mono().Shrinkable() }
+	v.UpdateItem = func(i int, line fyne.CanvasObject) { line.(*kit.Text).Set(v.lines[i]) }
+	v.ExtendBaseWidget(v)
 	v.HideSeparators, v.OnSelected = true, func(i int) { v.Unselect(i) }
 	return v
 }
 
 // Card returns the view on its background.
 func (v *DataView) Card() fyne.CanvasObject {
-	return kit.Card(look.Sunken, look.Border, kit.Pad(10, 8, v.List))
+	return kit.Card(look.Sunken, look.Border, kit.Pad(10, 8, v))
+}
+
+// FocusGained implements fyne.Focusable. The keys scroll, so no line is marked.
+func (v *DataView) FocusGained() {}
+
+// TypedKey implements fyne.Focusable.
+func (v *DataView) TypedKey(event *fyne.KeyEvent) {
+	const line = 40
+	page := v.Size().Height - line
+	switch event.Name {
+	case fyne.KeyEscape:
+		kit.Escape(fyne.CurrentApp().Driver().CanvasForObject(v))
+	case fyne.KeyHome:
+		v.ScrollToOffset(0)
+	case fyne.KeyEnd:
+		v.ScrollToBottom()
+	default:
+		steps := map[fyne.KeyName]float32{fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeySpace: page}
+		v.ScrollToOffset(v.GetScrollOffset() + steps[event.Name])
+	}
 }
 
 // Set shows text. Readable can take a while on a large one, so it is left to the caller.
@@ -102,6 +121,7 @@ func Data(sh *shell.Shell, title, description string, load shell.Work[string], b
 		}
 		view.Set(text)
 	}).Stop
+	sh.Canvas().Focus(view)
 	return sheet
 }
 

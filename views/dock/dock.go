@@ -94,6 +94,12 @@ func (d *Dock) Show(title string) {
 	d.OnToggle()
 }
 
+// Enter opens a tab, and puts the keyboard one Tab before its first control.
+func (d *Dock) Enter(title string) {
+	d.Show(title)
+	d.Canvas().Focus(d.fold)
+}
+
 func (d *Dock) chatItem(label, variable, arg string) *fyne.MenuItem {
 	return fyne.NewMenuItem("Add "+label+" to chat", func() { d.AddToChat(variable, arg) })
 }

@@ -27,7 +27,7 @@ func (d *Dock) symbol() market.Symbol { return d.Workspace.Snapshot().Chart().Sy
 // when words a time in the display zone, with its year if that is not this one.
 func (d *Dock) when(t time.Time) string {
 	if t = t.In(d.Settings().Zone()); t.Year() != d.Now().Year() {
-		return t.Format("2 Jan 2006")
+		return t.Format("2 Jan 2006 15:04")
 	}
 	return t.Format("Mon 2 Jan 15:04")
 }

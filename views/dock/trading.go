@@ -110,11 +110,11 @@ func stored[T any](ifEmpty string, fetch func(ctx context.Context, offset, limit
 }
 
 func (d *Dock) ordersPage() page {
-	newTable := func() *kit.Table {
-		return kit.NewTable(58, kit.Heading{Title: "Placed", Share: 2.2}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55}, kit.Heading{Title: "Type", Share: 0.9},
+	newTable := func(actionWidth float32) *kit.Table {
+		return kit.NewTable(actionWidth, kit.Heading{Title: "Placed", Share: 2.2}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55}, kit.Heading{Title: "Type", Share: 0.9},
 			numeric("Size", 0.9), numeric("Price", 1.1), kit.Heading{Title: "Status", Share: 1}, kit.Heading{Title: "By", Share: 0.9})
 	}
-	open, ended := newTable(), newPaged(d.Shell, newTable(), d.orderLine)
+	open, ended := newTable(58), newPaged(d.Shell, newTable(0), d.orderLine)
 	tables := kit.Layers(open.Content, kit.Hidden(ended.table.Content))
 	showOpen := d.onAccount(func(account *trading.Snapshot) {
 		message := cmp.Or(account.Trouble, map[bool]string{true: "No open orders."}[len(account.Orders) == 0])

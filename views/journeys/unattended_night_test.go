@@ -85,6 +85,7 @@ func TestAnUnattendedNight(t *testing.T) {
 	ui.Model.Reply(llmtest.RateLimited(0).Times(2), buy("BTC", "0.1", ""), protected, protected, llmtest.Text("RSI turned, so I bought."))
 	venue.closeAt(ui, 101_000)
 	awaitLogged(ui, cycle.Answer, "RSI turned")
+	ui.See("The cycle night: Bought 0.1 BTC/USDT")
 
 	ui.Model.Reply(llmtest.Raw(http.StatusOK, "application/json", `{"choices":[{`))
 	venue.closeAt(ui, 102_500)
@@ -121,11 +122,11 @@ func TestAnUnattendedNight(t *testing.T) {
 		traded = append(traded, string(trade.Side)+" "+trade.Quantity.String()+" "+trade.Symbol.Name())
 	}
 	apptest.Equal(t, "the trades", strings.Join(traded, ", "), "sell 0.1 BTC/USDT, buy 1 ETH/USDT, buy 0.1 BTC/USDT")
-	for kind, want := range map[cycle.Kind]int{cycle.Woke: 5, cycle.Model: 10, cycle.Order: 3, cycle.Refusal: 2, cycle.Failure: 1} {
+	for kind, want := range map[cycle.Kind]int{cycle.Woke: 5, cycle.Model: 12, cycle.Order: 3, cycle.Refusal: 2, cycle.Failure: 1} {
 		apptest.Equal(t, "lines of the kind "+string(kind), countLogged(ui, kind), want)
 	}
 	shown, cents := scrollThroughLog(ui), decimal.Zero
-	apptest.Contains(t, shown, "compulsory stop", "open positions limit", "not placed again", "agents are halted", "$0.0010")
+	apptest.Contains(t, shown, "asked again", "rate limit", "compulsory stop", "open positions limit", "not placed again", "agents are halted", "$0.0010")
 	for _, entry := range cycleLog(ui) {
 		apptest.Contains(t, shown, entry.Text)
 		cents = cents.Add(entry.USD)

@@ -122,8 +122,12 @@ func (p *Pressable) FocusLost() {
 	Show(p.highlight, false)
 }
 
-// TypedRune implements fyne.Focusable.
-func (p *Pressable) TypedRune(rune) {}
+// TypedRune implements fyne.Focusable. A letter does what it would with nothing in focus.
+func (p *Pressable) TypedRune(letter rune) {
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(p.body); canvas != nil && canvas.OnTypedRune() != nil {
+		canvas.OnTypedRune()(letter)
+	}
+}
 
 // TypedKey implements fyne.Focusable.
 func (p *Pressable) TypedKey(event *fyne.KeyEvent) {

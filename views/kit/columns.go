@@ -11,7 +11,7 @@ type columns struct {
 }
 
 func (c *columns) makeRoom(column int, text *Text) {
-	const mostForWords = 100
+	const mostForWords = 120
 	width := fyne.MeasureText(text.text, text.size, text.style).Width + 1
 	if !c.headings[column].Numeric {
 		width = min(width, mostForWords)
@@ -36,11 +36,21 @@ func (c *columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		shares, needed = shares+heading.Share, needed+c.least[i]
 	}
 	wish := func(i int) float32 { return max((size.Width+gap)*c.headings[i].Share/shares-gap-c.least[i], 0) }
-	for i := range objects {
-		wished += wish(i)
+	// Where room is short, long words give way before a figure does. The first column says what a row is.
+	const leastForWords = 44
+	spare := func(i int) float32 {
+		if c.headings[i].Numeric || i == 0 {
+			return 0
+		}
+		return max(c.least[i]-leastForWords, 0)
 	}
+	var spared float32
+	for i := range objects {
+		wished, spared = wished+wish(i), spared+spare(i)
+	}
+	cut := min(max(needed-room, 0), spared)
 	for i, object := range objects {
-		width := c.least[i] * room / max(room, needed)
+		width := (c.least[i] - spare(i)*cut/max(spared, 1)) * room / max(room, needed-cut)
 		if needed < room && wished > 0 {
 			width += wish(i) * (room - needed) / wished
 		}

@@ -28,12 +28,19 @@ func Filter(options []Option, query string) []Option {
 	}
 	// Whole words beat scattered letters, and the title beats the detail.
 	query = strings.ToLower(strings.TrimSpace(query))
+	const inDetail = 2
 	rank := func(match fuzzy.Match) int {
 		title := strings.ToLower(options[match.Index].Title)
 		return slices.Index([]bool{strings.HasPrefix(title, query), strings.Contains(title, query), strings.Contains(strings.ToLower(match.Str), query), true}, true)
 	}
 	matches := fuzzy.Find(query, texts)
-	slices.SortStableFunc(matches, func(a, b fuzzy.Match) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(matches, func(a, b fuzzy.Match) int {
+		// Options that share a detail keep their order, so that Enter takes the mildest.
+		if rank(a) == inDetail && rank(b) == inDetail {
+			return a.Index - b.Index
+		}
+		return rank(a) - rank(b)
+	})
 	matching := make([]Option, len(matches))
 	for i, match := range matches {
 		matching[i] = options[match.Index]

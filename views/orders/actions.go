@@ -54,7 +54,7 @@ func askAbove(sh *shell.Shell, more []fyne.CanvasObject, title, verb, id string,
 // ClosePosition asks how much of a position to close at market.
 func ClosePosition(sh *shell.Shell, position trading.Position) func() {
 	return func() {
-		ask(sh, fmt.Sprintf("Close %s %s at market", Size(position.Quantity.Abs()), position.Symbol.Name()), "Close position", "close_position", shell.Args{"symbol": position.Symbol},
+		ask(sh, fmt.Sprintf("Close %s at market (%s held)", position.Symbol.Name(), Size(position.Quantity.Abs())), "Close position", "close_position", shell.Args{"symbol": position.Symbol},
 			Field{Label: "Amount", Argument: "amount", Placeholder: "All of it; or units, or 50%"})
 	}
 }
@@ -72,6 +72,10 @@ func PositionItems(sh *shell.Shell, position trading.Position) []*fyne.MenuItem 
 	return []*fyne.MenuItem{
 		fyne.NewMenuItem("Stop and target…", Protect(sh, position)),
 		fyne.NewMenuItem("Close all or part…", ClosePosition(sh, position)),
+		fyne.NewMenuItem("Close part at a price…", func() {
+			side := map[bool]string{true: "sell", false: "buy"}[position.Quantity.IsPositive()]
+			Ticket(sh, trading.OrderArgs{Symbol: string(position.Symbol), Side: side, OrderType: "limit", Amount: "50%"})
+		}),
 	}
 }
 

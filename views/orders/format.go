@@ -45,13 +45,15 @@ func Size(quantity decimal.Decimal) string {
 	return text
 }
 
-// ShortSize is Size for where room is scarce. It drops the fraction of a very large quantity, and marks that.
+// ShortSize is Size for where room is scarce. It rounds a long quantity to six figures, or to a whole number, and marks that.
 func ShortSize(quantity decimal.Decimal) string {
-	const longest = 14
-	if exact := Size(quantity); len(exact) <= longest || quantity.IsInteger() || quantity.Abs().IntPart() < 1000 {
-		return exact
+	const longest, figures = 10, 6
+	wholeDigits := int32(quantity.NumDigits()) + quantity.Exponent()
+	rounded := quantity.Round(max(figures-wholeDigits, 0))
+	if len(quantity.Abs().String()) <= longest || rounded.Equal(quantity) {
+		return Size(quantity)
 	}
-	return "≈" + Size(quantity.Round(0))
+	return "≈" + Size(rounded)
 }
 
 // Who names the asker of an order to the trader.
@@ -93,7 +95,7 @@ func Purpose(order engine.Order) string {
 		purpose = charts.Title(order.Role)
 	}
 	if purpose += " " + ShortSize(order.Remaining()); order.Kind == engine.Trailing {
-		purpose += " · trails by " + order.Trail.String()
+		purpose += ", trailing by " + order.Trail.String() + ","
 	}
 	return purpose
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
+	"github.com/shopspring/decimal"
 
 	"wick/internal/command"
 	"wick/internal/market"
@@ -77,13 +79,17 @@ func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title
 	choice := func(value *string, values []string, labels ...string) fyne.CanvasObject {
 		return kit.Choices(labels, slices.Index(values, *value), func(i int) { *value = values[i]; t.changed() })
 	}
-	size := entry(&t.size, "Units")
+	units := "Units"
+	if t.held().Sign() != 0 {
+		units = "Units, or 50% of " + ShortSize(t.held().Abs())
+	}
+	size := entry(&t.size, units)
 	sizing := kit.Choices([]string{"Units", "By risk"}, 0, func(i int) {
 		if t.byRisk == (i == 1) {
 			return
 		}
 		t.byRisk = i == 1
-		size.SetPlaceHolder([]string{"Units", "0.5% of equity, or dollars"}[i])
+		size.SetPlaceHolder([]string{units, "0.5% of equity, or dollars"}[i])
 		size.SetText("") // a count of units must never be read as dollars
 		sh.Canvas().Focus(size)
 		t.changed()
@@ -111,6 +117,8 @@ func (t *ticket) args() trading.OrderArgs {
 	order := t.order
 	if order.Amount = t.size; t.byRisk {
 		order.Amount, order.Risk = "", t.size
+	} else if part, is := t.partOfPosition(); is {
+		order.Amount = part.String()
 	}
 	for row, field := range map[string]*string{"price": &order.Price, "trigger": &order.TriggerPrice, "trail": &order.Trail} {
 		if !t.rows[row].Visible() {
@@ -118,6 +126,26 @@ func (t *ticket) args() trading.OrderArgs {
 		}
 	}
 	return order
+}
+
+// held returns the position in the ticket's symbol, which is negative if it is short.
+func (t *ticket) held() decimal.Decimal {
+	account := t.shell.Account()
+	if position, _ := account.Position(market.Symbol(t.order.Symbol)); account.Name == t.scope.Account {
+		return position.Quantity
+	}
+	return decimal.Zero
+}
+
+var percentage = regexp.MustCompile(`^(100|\d{1,2}(?:\.\d{1,8})?) ?%$`)
+
+// partOfPosition reads a size such as 50%. Only in an order that reduces a position is it clear what that is a share of.
+func (t *ticket) partOfPosition() (decimal.Decimal, bool) {
+	match, held := percentage.FindStringSubmatch(t.size), t.held()
+	if match == nil || held.IsZero() || held.IsPositive() != (t.order.Side == "sell") {
+		return decimal.Zero, false
+	}
+	return held.Abs().Mul(decimal.RequireFromString(match[1])).Shift(-2), true
 }
 
 func (t *ticket) changed() {

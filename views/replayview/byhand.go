@@ -227,7 +227,7 @@ func (s *sheet) showScore() {
 		return "", err
 	}, func() {
 		if lines != nil {
-			showScorecard(s.shell, fmt.Sprintf("After %d of %d bars.", s.shown.played, s.shown.total), lines, nil)
+			showScorecard(s.shell, fmt.Sprintf("After %d of %d bars.", s.shown.played, s.shown.total), lines, 0, nil)
 		}
 	})
 }

@@ -51,7 +51,7 @@ func (t *table) moment(ctx context.Context) (m moment, err error) {
 	}
 	m.marks.Fills = t.fills
 	for _, position := range m.account.Positions {
-		label := fmt.Sprintf("%s %s · %s", map[bool]string{false: "Long", true: "Short"}[position.Quantity.IsNegative()], position.Quantity.Abs(), orders.Profit(position.OpenProfit).Text)
+		label := fmt.Sprintf("%s %s · %s", map[bool]string{false: "Long", true: "Short"}[position.Quantity.IsNegative()], orders.ShortSize(position.Quantity.Abs()), orders.Profit(position.OpenProfit).Text)
 		m.marks.Levels = append(m.marks.Levels, paint.Level{Price: position.Average.InexactFloat64(), Label: label, Color: "blue"})
 	}
 	for _, order := range m.account.Orders {

@@ -3,6 +3,7 @@ package replayview
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -43,7 +44,12 @@ func confirmTrial(sh *shell.Shell, trial *replay.Trial, cost string) {
 	_, total := trial.Progress()
 	progress := kit.Note("Nothing has been sent to the model yet.")
 	form := dialogs.ShowForm(sh, "Replay "+trial.Definition.Name, "Run", []fyne.CanvasObject{kit.Label(cost).Wrapping(), progress}, nil, func(form *dialogs.Form) {
-		if running != nil {
+		if running.Running() {
+			return
+		}
+		if running != nil { // a trial plays once
+			form.Close()
+			Open(sh, Args{Cycle: trial.Definition.Name})
 			return
 		}
 		running = shell.Go(sh, "", func(ctx context.Context) (*replay.Recording, error) {
@@ -59,7 +65,7 @@ func confirmTrial(sh *shell.Shell, trial *replay.Trial, cost string) {
 		if running.Running() {
 			progress.Set(fmt.Sprintf("Bar %d of %d. Cancel stops it.", played.Load(), total))
 		} else if running != nil {
-			progress.Set("It has stopped. Cancel, and start the replay again.")
+			progress.Set("It has stopped. Run sets it up again.")
 		}
 	})
 	form.OnClosed = func() {
@@ -70,8 +76,8 @@ func confirmTrial(sh *shell.Shell, trial *replay.Trial, cost string) {
 	}
 }
 
-// showScorecard calls open, which may be nil, with the index of a line that is clicked.
-func showScorecard(sh *shell.Shell, description string, lines []replay.Score, open func(int), buttons ...fyne.CanvasObject) *kit.Sheet {
+// showScorecard marks the chosen line, and calls open, which may be nil, with the index of one that is clicked.
+func showScorecard(sh *shell.Shell, description string, lines []replay.Score, chosen int, open func(int), buttons ...fyne.CanvasObject) *kit.Sheet {
 	headings := []kit.Heading{{Title: replay.ScoreHeadings[0], Share: 5}}
 	for _, title := range replay.ScoreHeadings[1:] {
 		headings = append(headings, kit.Heading{Title: title, Share: 1, Numeric: true})
@@ -91,6 +97,9 @@ func showScorecard(sh *shell.Shell, description string, lines []replay.Score, op
 			line.Cells = append(line.Cells, kit.Cell{Text: text})
 		}
 		line.Cells[1].Tone = map[bool]look.Tone{true: look.Good, false: look.Bad}[lines[i].Return >= 0]
+		if i == chosen {
+			line.Cells[0].Tone = look.Accent
+		}
 		if open != nil {
 			line.Open = func() { open(i) }
 		}
@@ -125,7 +134,7 @@ func showRecording(sh *shell.Shell, number int64) {
 		if len(card.Numbers) > 1 {
 			description = strings.TrimSpace(description) + " Click another replay to choose it."
 		}
-		sheet = showScorecard(sh, strings.TrimSpace(description), card.Lines, func(line int) {
+		sheet = showScorecard(sh, strings.TrimSpace(description), card.Lines, slices.Index(card.Numbers, number), func(line int) {
 			if line < len(card.Numbers) && card.Numbers[line] != number {
 				sheet.Close()
 				showRecording(sh, card.Numbers[line])
@@ -161,7 +170,11 @@ func showLog(sh *shell.Shell, recording *replay.Recording, card *app.Scorecard) 
 			}
 		}}
 	}, map[bool]string{true: "The cycle never woke."}[len(card.Log) == 0])
-	sh.Sheet(fmt.Sprintf("Log of replay %d", card.Number), 940, 580, table.Content).Light = true
+	title := fmt.Sprintf("Log of replay %d", card.Number)
+	if card.Setup.Blind {
+		title += ", with the dates and prices that the model was shown"
+	}
+	sh.Sheet(title, 940, 580, table.Content).Light = true
 }
 
 // showSaved lists the cycles' replays.

@@ -30,6 +30,8 @@ type modelForm struct {
 	server                                     string
 	address, main, cheap, rounds, context, cap *kit.Entry
 	key                                        *keyField
+	// unsaved is set from an edit until the fields are read for saving. A later "Saved." would cover a test's result.
+	unsaved bool
 }
 
 func (s *sheet) modelPage() fyne.CanvasObject {
@@ -83,14 +85,14 @@ func (s *sheet) modelPage() fyne.CanvasObject {
 }
 
 func (f *modelForm) field(placeholder, text string) *kit.Entry {
-	entry, saved := kit.NewEntry(placeholder, text), text
+	entry := kit.NewEntry(placeholder, text)
 	entry.OnSubmitted = func(string) { f.save() }
 	entry.OnChanged = func(string) {
 		// Saved after a pause in typing, so that closing the sheet loses nothing.
 		typed := entry.Text
+		f.unsaved = true
 		f.shell.After(typingPause, func() {
-			if entry.Text == typed && typed != saved {
-				saved = typed
+			if entry.Text == typed && f.unsaved {
 				f.save()
 			}
 		})
@@ -100,6 +102,7 @@ func (f *modelForm) field(placeholder, text string) *kit.Entry {
 
 // read returns a function that applies the fields as they are now.
 func (f *modelForm) read() (func(*agent.Settings), error) {
+	f.unsaved = false
 	text := func(entry *kit.Entry) string { return strings.TrimSpace(entry.Text) }
 	rounds, roundsErr := strconv.Atoi(text(f.rounds))
 	tokens, tokensErr := strconv.Atoi(cmp.Or(text(f.context), "0"))

@@ -9,34 +9,37 @@ import (
 
 	"wick/agent"
 	"wick/views/kit"
+	"wick/views/look"
 	"wick/views/shell"
 )
-
-// unsaved holds the edited prompts by agent, so that leaving the page loses nothing. It is touched only on the UI thread.
-var unsaved = map[string]string{}
 
 func (s *sheet) promptsPage() fyne.CanvasObject {
 	sh, roster := s.shell, s.shell.Assistant.Roster
 	editor, names := kit.NewTextArea("", 6), widget.NewSelect(nil, nil)
 	var agents []agent.Definition
 	chosen := func() agent.Definition { return agents[max(names.SelectedIndex(), 0)] }
+	draft := func() string { return "prompt/" + names.Selected }
 	editor.OnChanged = func(text string) {
-		if unsaved[names.Selected] = text; len(agents) == 0 || text == chosen().Prompt {
-			delete(unsaved, names.Selected)
+		if len(agents) == 0 || text == chosen().Prompt {
+			sh.DropDraft(draft())
+			return
+		}
+		sh.KeepDraft(draft(), text)
+		if note := "These changes are not saved yet."; s.status.String() != note {
+			s.report(note, nil)
+			s.status.In(look.Accent)
 		}
 	}
-	names.OnChanged = func(name string) {
-		text, edited := unsaved[name]
-		if !edited {
-			text = chosen().Prompt
-		}
+	names.OnChanged = func(string) {
+		text := chosen().Prompt
+		sh.Draft(draft(), &text)
+		s.report("", chosen().Err)
 		editor.SetText(text)
-		s.report(map[bool]string{true: "These changes are not saved yet."}[edited], chosen().Err)
 	}
 	reload := func(success string) {
 		shell.Go(sh, "", func(context.Context) ([]agent.Definition, error) { return roster.All(), nil }, func(all []agent.Definition, _ error) {
 			index := min(max(names.SelectedIndex(), 0), len(all)-1)
-			delete(unsaved, names.Selected)
+			sh.DropDraft(draft())
 			agents, names.Options = all, nil
 			for _, definition := range all {
 				names.Options = append(names.Options, definition.Name)

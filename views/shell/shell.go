@@ -28,6 +28,7 @@ type Shell struct {
 	Highlight charts.Place
 	// Backtest is the result whose trades the chart shows, or nil.
 	Backtest *backtest.Result
+	Drafts   Drafts
 
 	dispatch func(func())
 	life     context.Context
@@ -45,7 +46,7 @@ type Shell struct {
 
 // New returns a shell. Dispatch runs a function on the UI thread; it is fyne.Do, except in tests.
 func New(desk *app.Desk, window fyne.Window, dispatch func(func())) *Shell {
-	s := &Shell{Desk: desk, Window: window, dispatch: dispatch, lastCommand: make(chan struct{})}
+	s := &Shell{Desk: desk, Window: window, Drafts: Drafts{}, dispatch: dispatch, lastCommand: make(chan struct{})}
 	s.life, s.end = context.WithCancel(context.Background())
 	close(s.lastCommand)
 	return s

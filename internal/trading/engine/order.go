@@ -146,9 +146,9 @@ func (t Terms) Describe() string {
 	case Limit:
 		return fmt.Sprintf("%s, limit %s", text, t.Price)
 	case Stop:
-		return fmt.Sprintf("%s, triggered at %s", text, t.Trigger)
+		return fmt.Sprintf("%s, trigger %s", text, t.Trigger)
 	case StopLimit:
-		return fmt.Sprintf("%s, triggered at %s, limit %s", text, t.Trigger, t.Price)
+		return fmt.Sprintf("%s, trigger %s, limit %s", text, t.Trigger, t.Price)
 	case Trailing:
 		return fmt.Sprintf("%s, trailing by %s", text, t.Trail)
 	default:
