@@ -1,13 +1,13 @@
 # The window needs cgo and OpenGL. The "ci" tag swaps in a software driver that needs neither.
-LINTER_VERSION := v2.15.0
+LINTER_VERSION := v2.16.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)
-NFPM_VERSION := v2.48.0
+NFPM_VERSION := v2.49.2
 NFPM := bin/nfpm-$(NFPM_VERSION)
 # Only the tests of Python tools and the checks of their host need Python.
 TEST_PYTHON := bin/venv-test/.ready
 LINT_PYTHON := bin/venv-lint/.ready
 $(TEST_PYTHON): PACKAGES := httpx==0.29.0 pandas==3.1.2
-$(LINT_PYTHON): PACKAGES := ruff==0.17.8 mypy==2.5.0
+$(LINT_PYTHON): PACKAGES := ruff==0.17.9 mypy==2.5.0
 
 .DEFAULT_GOAL := run
 .PHONY: run build test lint bench screenshot licences package-linux package-windows package-macos

@@ -76,7 +76,7 @@ func (a *answering) runCommand(ctx context.Context) error {
 	}
 	summary := cmp.Or(result.Summary, "Done")
 	done, _ := json.Marshal(map[string]string{"done": summary}) // text always encodes
-	row := Call{Call: llm.Call{Name: call.ID, Arguments: string(call.Args)}, Result: string(done), Summary: summary, Change: result.Change}
+	row := Call{Name: call.ID, Arguments: string(call.Args), Result: string(done), Summary: summary, Change: result.Change}
 	a.turn.Rounds = []Round{{Calls: []Call{row}}, {Text: result.Report}}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"wick/agent/llm"
 	"wick/internal/command"
 	"wick/internal/trading"
 	"wick/tools"
@@ -38,7 +37,7 @@ func (a *answering) raisedCard(result command.Result) (trading.Card, bool) {
 
 // settleCommand shows a /command's card in the chat, and waits for its answer.
 func (a *answering) settleCommand(ctx context.Context, call command.Call, card trading.Card) error {
-	a.turn.Rounds, a.turn.Activity = []Round{{Calls: []Call{{Call: llm.Call{Name: call.ID, Arguments: string(call.Args)}}}}}, ""
+	a.turn.Rounds, a.turn.Activity = []Round{{Calls: []Call{{Name: call.ID, Arguments: string(call.Args)}}}}, ""
 	row := a.waitingCall()
 	result, err := a.toolEnv().Settle(ctx, call.ID, card)
 	if err != nil {

@@ -21,11 +21,11 @@ func (d *Desk) checkPython(ctx context.Context) []Finding {
 	if err == nil {
 		_, err = fmt.Sscanf(string(output), "Python 3.%d", &minor)
 	}
-	const advice = "for tools of your own, install Python 3.9 or newer, or name its interpreter in Settings"
+	const advice = "for tools of your own, install Python 3.15 or newer, or name its interpreter in Settings"
 	switch version := strings.TrimSpace(string(output)); {
 	case err != nil:
 		return []Finding{{Warned, "Python", fmt.Sprintf("%s does not run as Python 3 (%v); %s", python, err, advice)}}
-	case minor < 9:
+	case minor < 15:
 		return []Finding{{Warned, "Python", version + " is too old; " + advice}}
 	default:
 		return []Finding{{Passed, "Python", version + " at " + command.Path}}

@@ -91,7 +91,7 @@ func TestFlatPricesGiveTheModelNumbersOrGaps(t *testing.T) {
 		rows += fmt.Sprintf("%d,100,100,100,100,10\n", 1735689600+3600*i)
 	}
 	chartFile(t, desk, rows)
-	for _, name := range strings.Fields("rsi stoch stochrsi cci willr mfi adx bb cmf ultosc") {
+	for name := range strings.FieldsSeq("rsi stoch stochrsi cci willr mfi adx bb cmf ultosc") {
 		outcome := callTool(t, desk, "calculate_indicator", fmt.Sprintf(`{"indicator":%q,"limit":300}`, name))
 		if outcome.Err != nil || !json.Valid([]byte(outcome.JSON)) || strings.Contains(outcome.JSON, "NaN") {
 			t.Errorf("%s: %v: %.300s", name, outcome.Err, outcome.JSON)

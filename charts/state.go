@@ -124,7 +124,7 @@ func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cm
 func NewState(symbol market.Symbol, watchlist ...market.Symbol) State {
 	const name = "Watchlist"
 	return State{
-		Layout:     Layout{Grid: 1, Charts: map[int]Chart{0: newChart(symbol, market.Hour)}, LinkCrosshair: true},
+		Grid: 1, Charts: map[int]Chart{0: newChart(symbol, market.Hour)}, LinkCrosshair: true,
 		Drawings:   map[string]Drawing{},
 		Layouts:    map[string]Layout{},
 		Watchlists: map[string][]market.Symbol{name: append([]market.Symbol{}, watchlist...)},

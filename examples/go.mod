@@ -1,3 +1,3 @@
 module examples
 
-go 1.26.8
+go 1.27

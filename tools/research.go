@@ -71,7 +71,7 @@ var getEarnings = New("get_stock_earnings", Read, "A company's past and coming e
 		if err != nil {
 			return Result{}, err
 		}
-		reports, err := briefing.Earnings(ctx, research.In(env.Scope), research.EarningsQuery{Symbol: symbol, Range: research.Range{Limit: limit}})
+		reports, err := briefing.Earnings(ctx, research.In(env.Scope), research.EarningsQuery{Symbol: symbol, Limit: limit})
 		return briefed("earnings", reports, reports.Header, len(reports.Rows), err)
 	})
 
@@ -86,7 +86,7 @@ var getInsiderTrades = New("get_stock_insider_trades", Read, "A company's inside
 		if err != nil {
 			return Result{}, err
 		}
-		query := research.InsiderQuery{Symbol: symbol, Range: research.Range{Limit: limit}}
+		query := research.InsiderQuery{Symbol: symbol, Limit: limit}
 		if args.Kind == "open_market" {
 			query.Kinds = research.OpenMarket
 		} else if args.Kind != "" {

@@ -69,7 +69,7 @@ var earningsVariable = Definition{
 		if err != nil {
 			return Value{}, err
 		}
-		reports, err := briefing.Earnings(ctx, research.In(r.Scope), research.EarningsQuery{Symbol: symbol, ID: id, Range: research.Range{Limit: 6}})
+		reports, err := briefing.Earnings(ctx, research.In(r.Scope), research.EarningsQuery{Symbol: symbol, ID: id, Limit: 6})
 		if err != nil {
 			return Value{}, err
 		}
@@ -85,7 +85,7 @@ var insidersVariable = Definition{
 		if err != nil {
 			return Value{}, err
 		}
-		query := research.InsiderQuery{Symbol: symbol, ID: id, Range: research.Range{Limit: 15}}
+		query := research.InsiderQuery{Symbol: symbol, ID: id, Limit: 15}
 		if id != "" {
 			query.Range = research.Everything
 		}

@@ -89,7 +89,7 @@ func TestTheWheelZoomsAboutThePointerAndDraggingLoadsOlderBars(t *testing.T) {
 	ui := viewtest.Open(t)
 	point, at := high(ui, 50)
 	view := edited(ui, func() {
-		ui.Grid.Active().Scrolled(&fyne.ScrollEvent{PointEvent: fyne.PointEvent{Position: at}, Scrolled: fyne.Delta{DY: -100}})
+		ui.Grid.Active().Scrolled(&fyne.ScrollEvent{Position: at, Scrolled: fyne.Delta{DY: -100}})
 	}).Chart().View
 	if now := ui.Grid.Active().Locate(point); view.Bars < 1.5*charts.DefaultView.Bars || math.Abs(float64(now.X-at.X)) > 1.5 {
 		t.Errorf("%v bars show, and the bar moved from %v to %v", view.Bars, at.X, now.X)

@@ -30,6 +30,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: .python-version
 
       - name: Test and start on Linux
         if: runner.os == 'Linux'

@@ -47,7 +47,7 @@ func (r *run) newJob(ctx context.Context) (*agent.Job, error) {
 	return &agent.Job{
 		Assistant: &assistant, Scope: sc, Agent: d.Agent, Rounds: d.Rounds, Tools: d.Tools, Mandate: mandate,
 		Withheld: r.withholds, Approve: r.approve, Terminal: r.attendant.Confirm != nil, OnCall: r.onCall,
-		Purse: agent.Purse{Allowance: r.allowance, OnExchange: r.onExchange, Tape: r.Tape},
+		Allowance: r.allowance, OnExchange: r.onExchange, Tape: r.Tape,
 	}, nil
 }
 

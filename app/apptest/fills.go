@@ -26,7 +26,7 @@ func AddFills(t testing.TB, folder string, fills int, end time.Time) {
 		now, price := end.Add(time.Duration(i-fills)*time.Minute), 100+float64(i%7)/100
 		book.Mark(engine.Contract{Symbol: symbol, Currency: "USD", Tick: decimal.New(1, -2)}, decimal.NewFromFloat(price), one, now, now)
 		side := map[bool]engine.Side{true: engine.Buy, false: engine.Sell}[i < 10 || i/5%2 == 0]
-		_, err := book.Submit(engine.Request{Terms: engine.Terms{Symbol: symbol, Side: side, Quantity: one}}, engine.Conditions{Now: now})
+		_, err := book.Submit(engine.Request{Symbol: symbol, Side: side, Quantity: one}, engine.Conditions{Now: now})
 		Must(t, err)
 		book.Tick(symbol, price, now)
 		updates = append(updates, journal.Update{Account: accounts[0], Changes: book.Drain(), Plot: true})

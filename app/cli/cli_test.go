@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -118,11 +119,10 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	for _, command := range []string{"ask", "tool", "bars", "render", "key", "mcp"} {
 		help, _ := succeeds(t, command, "--help")
 		contains(t, string(manual), "wick "+command)
-		for word := range strings.FieldsSeq(help[strings.Index(help, "Flags:"):]) {
-			if strings.HasPrefix(word, "--") {
-				contains(t, string(manual), strings.Trim(word, `"`))
-			}
-		}
+		_, flags, _ := strings.Cut(help, "Flags:")
+		names := regexp.MustCompile(`--[\w-]+`).FindAllString(flags, -1)
+		contains(t, strings.Join(names, " "), "--offline")
+		contains(t, string(manual), names...)
 	}
 }
 

@@ -54,7 +54,7 @@ func TestTheDoctorSaysHowToMendEachFault(t *testing.T) {
 		"bad settings": {func(t *testing.T, folder string) { write(t, folder, "settings.toml", "theem = 'dark'") }, 1,
 			[]string{"FAIL Data folder", "did you mean theme"}},
 		"no Python": {func(t *testing.T, folder string) { write(t, folder, "settings.toml", "python = 'no-such-python'") }, 0,
-			[]string{"warn Python no-such-python does not run", "install Python 3.9"}},
+			[]string{"warn Python no-such-python does not run", "install Python 3.15"}},
 		"damaged database": {func(t *testing.T, folder string) { write(t, folder, "wick.db", strings.Repeat("not a database ", 100)) }, 1,
 			[]string{"FAIL Data folder", "wick.db", "ok Model server"}},
 		"folder is a file": {func(t *testing.T, folder string) { t.Setenv("WICK_HOME", write(t, folder, "file", "")) }, 1,

@@ -36,8 +36,8 @@ func windowTrials(t testing.TB, w *world) (trials []trial) {
 	for _, menu := range ui.Window.Window.MainMenu().Items {
 		for _, item := range menu.Items {
 			// An item that only runs a command is timed with the commands.
-			if strings.HasSuffix(item.Label, "…") {
-				trials = append(trials, ui.click("menu/"+strings.TrimSuffix(item.Label, "…"), nil, item.Action))
+			if before, ok := strings.CutSuffix(item.Label, "…"); ok {
+				trials = append(trials, ui.click("menu/"+before, nil, item.Action))
 			}
 		}
 	}

@@ -23,8 +23,6 @@ const (
 	day                = 24 * time.Hour
 )
 
-func figure(value market.Number) *market.Number { return &value }
-
 // bench is a library on one scripted source, with a clock that the test moves.
 type bench struct {
 	*research.Library

@@ -119,7 +119,7 @@ func TestMarkersAreBuiltInTheBackground(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newBench(t)
 		b.serve(research.Batch{Trades: []research.Trade{
-			{Date: "2026-05-04", Name: "A", Code: "P", Shares: figure(10)}, {Date: "2026-05-04", Name: "B", Code: "P", Shares: figure(5)},
+			{Date: "2026-05-04", Name: "A", Code: "P", Shares: new(market.Number(10))}, {Date: "2026-05-04", Name: "B", Code: "P", Shares: new(market.Number(5))},
 			{Date: "2026-05-05", Name: "A", Code: "S"}, {Date: "2026-05-06", Name: "A", Code: "A"}, {Date: "2026-05-06", Name: "A", Code: "P", Derivative: true},
 		}}, nil)
 		var markers []research.Marker

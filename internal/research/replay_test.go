@@ -42,7 +42,7 @@ func TestAReplaySeesEarningsAsTheyWereKnown(t *testing.T) {
 func TestAGuessedDateLapsesAndAZeroEstimateGivesNoSurprise(t *testing.T) {
 	b := newBench(t)
 	b.serve(research.Batch{Reports: []research.Report{
-		{Date: "2026-05-15", DateEstimated: true}, {Period: "2026-03-31", Estimate: figure(0), Actual: figure(0.5)}, {Date: "soon"},
+		{Date: "2026-05-15", DateEstimated: true}, {Period: "2026-03-31", Estimate: new(market.Number(0)), Actual: new(market.Number(0.5))}, {Date: "soon"},
 	}}, nil)
 	rt.Expect(t, b.earnings(b.live()), "2026-05-15|||?|?|?", "|2026-03-31||0|0.5|?")
 	b.advance(2 * day)
@@ -51,14 +51,14 @@ func TestAGuessedDateLapsesAndAZeroEstimateGivesNoSurprise(t *testing.T) {
 
 func TestAReplaySeesATradeOnceFiledAndAnAmendmentOnce(t *testing.T) {
 	b := newBench(t)
-	trade := research.Trade{Record: research.Record{Public: rt.Now.Add(-5 * day)}, Date: "2026-05-04", Name: "A", Code: "S", Shares: figure(10), Price: figure(0.1)}
+	trade := research.Trade{Public: rt.Now.Add(-5 * day), Date: "2026-05-04", Name: "A", Code: "S", Shares: new(market.Number(10)), Price: new(market.Number(0.1))}
 	amended := trade
-	amended.Public, amended.Amendment, amended.Shares = rt.Now.Add(-day), true, figure(3)
+	amended.Public, amended.Amendment, amended.Shares = rt.Now.Add(-day), true, new(market.Number(3))
 	b.serve(research.Batch{Trades: []research.Trade{trade, amended}}, nil)
 	for offset, want := range map[time.Duration][]string{-6 * day: nil, -2 * day: {"2026-05-04|A||sale|10|0.1|1"}, 0: {"2026-05-04|A||sale|3|0.1|0.3"}} {
 		rt.Expect(t, rt.Must(b.replay(offset).Insiders(t.Context(), research.InsiderQuery{Symbol: acme})).Rows, want...)
 	}
-	if total := research.TotalOf([]research.Trade{{Kind: research.Buy, Shares: figure(1)}}, research.Buy); total.Value != nil || *total.Shares != 1 {
+	if total := research.TotalOf([]research.Trade{{Kind: research.Buy, Shares: new(market.Number(1))}}, research.Buy); total.Value != nil || *total.Shares != 1 {
 		t.Errorf("a sum with a missing figure must be missing, got %+v", total)
 	}
 }
@@ -99,6 +99,6 @@ func TestAMovedEventIsListedOnceAndFiltersApply(t *testing.T) {
 	rt.Expect(t, read(research.EventQuery{}), summit, speech)
 	rt.Expect(t, read(research.EventQuery{Currencies: []string{"eur"}}), summit)
 	rt.Expect(t, read(research.EventQuery{Impacts: research.AtLeast(research.Medium)}), speech)
-	rt.Expect(t, read(research.EventQuery{Range: research.Range{Offset: 1, Limit: 5}}), speech)
-	rt.Expect(t, read(research.EventQuery{Range: research.Range{Offset: 9}}))
+	rt.Expect(t, read(research.EventQuery{Offset: 1, Limit: 5}), speech)
+	rt.Expect(t, read(research.EventQuery{Offset: 9}))
 }

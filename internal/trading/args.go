@@ -126,11 +126,10 @@ func (f *figures) measure(name, text string) engine.Measure {
 // Action implements Asker.
 func (a OrderArgs) Action() (Action, error) {
 	var f figures
-	r := engine.Request{Risk: f.measure("risk", a.Risk), Terms: engine.Terms{
+	r := engine.Request{Risk: f.measure("risk", a.Risk),
 		Side: engine.Side(a.Side), Kind: engine.Kind(a.OrderType), TimeInForce: engine.TimeInForce(a.TimeInForce),
 		Quantity: f.positive("amount", a.Amount), Price: f.amount("price", a.Price), Trigger: f.amount("trigger_price", a.TriggerPrice),
-		Stop: f.amount("stop_loss", a.StopLoss), Target: f.amount("take_profit", a.TakeProfit),
-	}}
+		Stop: f.amount("stop_loss", a.StopLoss), Target: f.amount("take_profit", a.TakeProfit)}
 	if strings.TrimSpace(a.Trail) != "0" {
 		r.Trail = f.measure("trail", a.Trail)
 	}

@@ -1,7 +1,5 @@
 """Turns the functions of a tool file into tool definitions, and JSON into their arguments."""
 
-from __future__ import annotations
-
 import enum
 import inspect
 import json
@@ -14,11 +12,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
-NONE = type(None)
 SCALARS: dict[Any, str] = {str: "string", bool: "boolean", int: "integer", float: "number", Decimal: "number"}
-UNIONS = (typing.Union, getattr(types, "UnionType", typing.Union))  # Python 3.9 has only the first
 LISTS = (list, abc.Sequence)
 DICTS = (dict, abc.Mapping)
 
@@ -58,6 +54,8 @@ def find_tools(module: types.ModuleType) -> tuple[dict[str, Tool], list[str]]:
             tools[name] = describe(name, function, where)
         except ToolError as problem:
             problems.append(f"{where}: {name} {problem}")
+        except RecursionError, NameError:
+            problems.append(f"{where}: {name} has a type alias that names itself or something unknown; correct it, or use Any")
     if not tools and not problems:
         problems = plain or ["it has no public async def; add one, or start the name of a helper file with _"]
     return tools, problems
@@ -84,7 +82,7 @@ def describe(name: str, function: abc.Callable[..., Any], where: str) -> Tool:
         properties[key] = {**schema_of(hints[key]), "description": explained[key]}
         if parameter.default is not parameter.empty:
             properties[key].update(default_of(parameter.default))
-        elif NONE in typing.get_args(hints[key]):
+        elif types.NoneType in members(hints[key]):
             omitted.append(key)
         else:
             required.append(key)
@@ -113,13 +111,21 @@ def read_docstring(text: str, parameters: abc.Container[str]) -> tuple[str, dict
     return "\n".join(prose).strip(), explained
 
 
+def members(hint: Any) -> list[Any]:
+    """Takes a hint apart into the types that it allows, looking through `type` aliases."""
+    if isinstance(hint, typing.TypeAliasType):
+        return members(hint.__value__)
+    if typing.get_origin(hint) is types.UnionType:
+        return [member for option in typing.get_args(hint) for member in members(option)]
+    return [hint]
+
+
 def alternatives(hint: Any) -> list[Any]:
-    options = typing.get_args(hint) if typing.get_origin(hint) in UNIONS else [hint]
-    return [option for option in options if option is not NONE]
+    return [member for member in members(hint) if member not in (None, types.NoneType)]
 
 
 def is_enum(hint: Any) -> bool:
-    return isinstance(hint, enum.EnumMeta)
+    return isinstance(hint, enum.EnumType)
 
 
 def schema_of(hint: Any) -> Json:
@@ -154,7 +160,7 @@ def default_of(value: object) -> Json:
         value = float(value)
     try:
         json.dumps(value, allow_nan=False)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return {}
     return {} if value is None else {"default": value}
 

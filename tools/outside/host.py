@@ -3,8 +3,6 @@
 Usage: host FILE MAX_RESULT_BYTES online|offline
 """
 
-from __future__ import annotations
-
 import asyncio
 import codecs
 import concurrent.futures

@@ -49,7 +49,7 @@ func (p *process) endsWithin(wait time.Duration) bool {
 func cannotRun(command string, python bool, err error) error {
 	switch missing := errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist); {
 	case missing && python:
-		return fmt.Errorf("%s was not found; install Python 3.9 or newer, or name its interpreter in Settings", command)
+		return fmt.Errorf("%s was not found; install Python 3.15 or newer, or name its interpreter in Settings", command)
 	case missing:
 		return fmt.Errorf("%s was not found; install it, or give its whole path", command)
 	}

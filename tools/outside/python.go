@@ -34,7 +34,7 @@ var (
 // It first drops the working folder from the path, where a tool file could hide a standard module.
 // It reads unbuffered, or it would swallow the first request too.
 const bootstrap = `import sys; sys.path[:] = filter(None, sys.path)
-sys.version_info >= (3, 9) or sys.exit("Python 3.9 or newer is needed; choose one in Settings")
+sys.version_info >= (3, 15) or sys.exit("Python 3.15 or newer is needed; choose one in Settings")
 size, source = %d, b""
 while len(source) < size: source += sys.stdin.buffer.raw.read(size - len(source)) or sys.exit(1)
 describe, host = source.split(b"\0")
@@ -68,7 +68,7 @@ func scanFiles(folder, python string, offline bool) (recipes []recipe, problems 
 		return nil, []string{fmt.Sprintf("cannot read the tools folder (%v); check its permissions", err)}
 	}
 	var stems []string
-	var helpers string
+	var helpers strings.Builder
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case entry.IsDir() || name[0] == '.':
@@ -76,7 +76,7 @@ func scanFiles(folder, python string, offline bool) (recipes []recipe, problems 
 			problems = append(problems, fmt.Sprintf("%s is not read; rename it to %s", name, strings.TrimSuffix(name, ".txt")))
 		case filepath.Ext(name) != ".py":
 		case name[0] == '_':
-			helpers += stampOf(filepath.Join(folder, name))
+			helpers.WriteString(stampOf(filepath.Join(folder, name)))
 		default:
 			stems = append(stems, strings.TrimSuffix(name, ".py"))
 		}
@@ -87,10 +87,10 @@ func scanFiles(folder, python string, offline bool) (recipes []recipe, problems 
 		network := map[bool]string{true: "offline", false: "online"}[offline]
 		host := describeSource + "\x00" + hostSource
 		r := recipe{
-			name: stem + ".py", prefix: stem, python: true, stamp: stampOf(path) + helpers, input: host, secrets: table.RequiredSecrets,
-			Server: Server{Command: python, ReadOnly: table.ReadOnly, Env: map[string]string{}, Args: []string{
+			name: stem + ".py", prefix: stem, python: true, stamp: stampOf(path) + helpers.String(), input: host, secrets: table.RequiredSecrets,
+			Command: python, ReadOnly: table.ReadOnly, Env: map[string]string{}, Args: []string{
 				"-B", "-u", "-X", "utf8", "-c", fmt.Sprintf(bootstrap, len(host)), path, strconv.Itoa(tools.MaxResultBytes), network,
-			}},
+			},
 		}
 		for name, value := range table.Env {
 			r.Env[name] = fmt.Sprint(value)

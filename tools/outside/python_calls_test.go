@@ -75,3 +75,17 @@ func TestABlockingCallDoesNotHoldUpTheFilesOtherTools(t *testing.T) {
 	apptest.Equal(t, "the blocked one", <-result, `{"released":true}`)
 	apptest.Equal(t, "afterwards", call(t, desk, "where", ""), `{"main":true}`)
 }
+
+func TestATypeAliasStandsForItsHint(t *testing.T) {
+	desk := apptest.Open(t).UsePython()
+	desk.Write("tools/alias.py", `from decimal import Decimal
+type Amount = Decimal | None
+type Tree = list[Tree]
+async def double(amount: Amount) -> dict:
+    """Doubles. \n\nArgs:\n amount: How much."""
+    return {"twice": amount and amount * 2}
+async def endless(tree: Tree) -> dict:
+    """Is refused, and spoils nothing. \n\nArgs:\n tree: It."""`)
+	apptest.Equal(t, "given", call(t, desk, "double", `{"amount":0.1}`), `{"twice":"0.2"}`)
+	apptest.Equal(t, "left out", call(t, desk, "double", `{}`), `{"twice":null}`)
+}

@@ -22,7 +22,7 @@ type backtestSetup struct {
 	Bars string `json:"bars"`
 }
 
-var firstBacktest = backtestSetup{Args: backtest.Args{Entry: "crossover(sma(10), sma(20))", Exit: "crossunder(sma(10), sma(20))"}}
+var firstBacktest = backtestSetup{Entry: "crossover(sma(10), sma(20))", Exit: "crossunder(sma(10), sma(20))"}
 
 type checkedSetup struct {
 	*backtest.Test

@@ -82,12 +82,12 @@ func (d *Dock) companyPage() page {
 		symbol, wanted, reader := d.symbol(), kinds[chosen], d.Browse()
 		if chosen == 0 {
 			reports.load(symbol, d.Research.Version(), func(ctx context.Context, offset, limit int) (fetched[research.Report], error) {
-				return fetchedFrom(reader.Earnings(ctx, research.EarningsQuery{Symbol: symbol, Range: research.Range{Offset: offset, Limit: limit}}))
+				return fetchedFrom(reader.Earnings(ctx, research.EarningsQuery{Symbol: symbol, Offset: offset, Limit: limit}))
 			})
 			return
 		}
 		trades.load([2]any{symbol, chosen}, d.Research.Version(), func(ctx context.Context, offset, limit int) (fetched[research.Trade], error) {
-			return fetchedFrom(reader.Insiders(ctx, research.InsiderQuery{Symbol: symbol, Kinds: wanted, Range: research.Range{Offset: offset, Limit: limit}}))
+			return fetchedFrom(reader.Insiders(ctx, research.InsiderQuery{Symbol: symbol, Kinds: wanted, Offset: offset, Limit: limit}))
 		})
 	}
 	tables := kit.Layers(reports.table.Content, kit.Hidden(trades.table.Content))

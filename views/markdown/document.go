@@ -141,7 +141,7 @@ func (d *document) update() (first place) {
 
 func (d *document) cutShort() {
 	if len(d.text) > maxTextBytes || len(d.blocks) > maxBlocks {
-		notice := block{spans: []span{{text: cutNotice, style: style{italic: true, muted: true}}}}
+		notice := block{spans: []span{{text: cutNotice, italic: true, muted: true}}}
 		d.blocks = append(d.blocks[:min(len(d.blocks), maxBlocks)], notice)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func drag(view *View, from, to fyne.Position) {
-	view.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
+	view.Dragged(&fyne.DragEvent{Position: to, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
 	view.DragEnd()
 }
 

@@ -63,7 +63,7 @@ func editCard(sh *shell.Shell, card trading.Card) {
 	sc := sh.Scope()
 	sc.Account = card.Account
 	showTicket(sh, sc, trading.ArgsOf(card.Order.Terms), "Edit the order · "+card.Account, "Update the card", func(order trading.OrderArgs) command.Call {
-		return command.With("edit_card", trading.EditArgs{CardArgs: trading.CardArgs{Card: card.ID}, OrderArgs: order})
+		return command.With("edit_card", trading.EditArgs{Card: card.ID, OrderArgs: order})
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Mouse returns an event of the main button.
 func Mouse(at fyne.Position, modifier fyne.KeyModifier) *desktop.MouseEvent {
-	return &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: at}, Button: desktop.MouseButtonPrimary, Modifier: modifier}
+	return &desktop.MouseEvent{Position: at, Button: desktop.MouseButtonPrimary, Modifier: modifier}
 }
 
 // Drag presses on the active chart, moves and lets go. Between equal places it is a click.
@@ -21,7 +21,7 @@ func (ui *UI) Drag(from, to fyne.Position, modifier fyne.KeyModifier) {
 	chart.MouseMoved(Mouse(from, 0))
 	chart.MouseDown(Mouse(from, modifier))
 	if from != to {
-		chart.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}})
+		chart.Dragged(&fyne.DragEvent{Position: to})
 	}
 	chart.MouseUp(Mouse(to, 0))
 	chart.DragEnd()

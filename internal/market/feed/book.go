@@ -28,7 +28,7 @@ type book struct {
 }
 
 func newBook(instrument market.Instrument, interval market.Interval) book {
-	return book{Series: market.Series{Instrument: instrument, Interval: interval}, finals: map[int64]bool{}}
+	return book{Instrument: instrument, Interval: interval, finals: map[int64]bool{}}
 }
 
 // snapshot shares the settled bars, which the book only ever appends to or replaces whole.

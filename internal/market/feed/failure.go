@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 
 	"wick/internal/market"
 	"wick/internal/transport"

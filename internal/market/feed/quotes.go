@@ -66,7 +66,7 @@ func (q *Quotes) Set(symbols []market.Symbol) {
 	rows := make(map[market.Symbol]*row, len(symbols))
 	for _, symbol := range symbols {
 		if rows[symbol] = q.rows[symbol]; rows[symbol] == nil {
-			rows[symbol] = &row{Quote: Quote{Symbol: symbol, Instrument: market.Instrument{Symbol: symbol}}, quotes: q, retries: newRetries()}
+			rows[symbol] = &row{Symbol: symbol, Instrument: market.Instrument{Symbol: symbol}, quotes: q, retries: newRetries()}
 		}
 	}
 	for symbol, r := range q.rows {

@@ -40,7 +40,7 @@ type tracker struct {
 
 func newTracker(w *Watch, s source) *tracker {
 	return &tracker{
-		source: s, watch: w, wake: make(chan struct{}, 1), freshness: freshness{retries: newRetries()},
+		source: s, watch: w, wake: make(chan struct{}, 1), retries: newRetries(),
 		book: newBook(s.instrument, s.interval), resampler: market.Resampler{Interval: s.wanted},
 	}
 }

@@ -58,7 +58,7 @@ var rolesByName = sync.OnceValue(func() map[string]rankedRole {
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range strings.Fields(cell.Fold(words)) {
+	for word := range strings.FieldsSeq(cell.Fold(words)) {
 		set[word] = true
 	}
 	return set

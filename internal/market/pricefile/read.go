@@ -64,9 +64,9 @@ func read(ctx context.Context, paths []string, options Options) (barfile.Content
 	for _, f := range files {
 		report.Files, digits = append(report.Files, f.finalReport()), max(digits, f.digits)
 	}
-	return barfile.Content{Bars: bars, Description: barfile.Description{
-		Title: files[0].symbol, Interval: report.Interval, Digits: digits, Zone: barfile.ZoneOf(report.Zone, report.Last),
-	}}, report, nil
+	return barfile.Content{
+		Bars: bars, Title: files[0].symbol, Interval: report.Interval, Digits: digits, Zone: barfile.ZoneOf(report.Zone, report.Last),
+	}, report, nil
 }
 
 func scanAll(ctx context.Context, paths []string, options Options) (files []*file, unread []string, err error) {

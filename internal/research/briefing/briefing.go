@@ -52,7 +52,7 @@ func News(ctx context.Context, reader research.Reader, filter research.Filter, l
 // Story gives one story whole.
 func Story(ctx context.Context, reader research.Reader, id string) (List[research.Story], error) {
 	story, err := reader.Story(ctx, id)
-	header := Header{Outside: Outside, Source: story.Source, Status: research.Status{State: research.Ready, AsOf: story.Time}}
+	header := Header{Outside: Outside, Source: story.Source, State: research.Ready, AsOf: story.Time}
 	return List[research.Story]{header, []research.Story{story}}, err
 }
 

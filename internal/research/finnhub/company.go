@@ -49,8 +49,8 @@ func (s Source) earnings(ctx context.Context, request research.Request) (reports
 	}
 	err := s.get(ctx, "/stock/earnings", url.Values{"symbol": {request.DottedTicker()}}, &history)
 	for _, row := range history {
-		report := research.Report{Period: row.Period, Fiscal: row.name(), Estimate: row.Estimate, Actual: row.Actual, SurprisePercent: row.SurprisePercent}
-		report.Public = research.EndOfDay(row.Period).Add(research.LatestReport)
+		report := research.Report{Period: row.Period, Fiscal: row.name(), Estimate: row.Estimate, Actual: row.Actual, SurprisePercent: row.SurprisePercent,
+			Public: research.EndOfDay(row.Period).Add(research.LatestReport)}
 		reports = append(reports, report)
 	}
 	return reports, err
@@ -71,7 +71,7 @@ func (s Source) insiders(ctx context.Context, request research.Request) (trades 
 			*row.Change = max(*row.Change, -*row.Change)
 		}
 		trades = append(trades, research.Trade{
-			Record: research.Record{Public: research.EndOfDay(row.FilingDate)},
+			Public: research.EndOfDay(row.FilingDate),
 			Date:   row.TransactionDate, Filed: row.FilingDate, Name: row.Name, Code: row.TransactionCode,
 			Shares: row.Change, Price: row.TransactionPrice, HeldAfter: row.Share, Derivative: row.IsDerivative,
 		})

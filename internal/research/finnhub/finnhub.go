@@ -67,7 +67,7 @@ func (s Source) Fetch(ctx context.Context, request research.Request) (batch rese
 
 // Test makes one request with the key, and words the outcome.
 func (s Source) Test(ctx context.Context) (string, error) {
-	stories, err := s.news(ctx, research.Request{Subject: research.Subject{Market: market.Stocks}})
+	stories, err := s.news(ctx, research.Request{Market: market.Stocks})
 	if err != nil {
 		return "", err
 	}

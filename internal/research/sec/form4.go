@@ -66,7 +66,7 @@ func readForm(body []byte, f filing, link string) (trades []research.Trade, _ er
 	for i, line := range slices.Concat(parsed.Stock, parsed.Derivatives) {
 		date := strings.TrimSpace(line.Date)
 		trades = append(trades, research.Trade{
-			Record: research.Record{Public: f.Public},
+			Public: f.Public,
 			Date:   date[:min(len(date), len(time.DateOnly))], // some filers add an offset
 			Name:   strings.Join(names, "; "), Role: strings.Join(roles, ", "), Code: line.Code,
 			Shares: number(line.Shares), Price: number(line.Price), HeldAfter: number(line.HeldAfter),

@@ -148,7 +148,7 @@ func (s *source) submissions(ctx context.Context, cik int) (filings []filing, _ 
 func (s *source) releases(filings []filing) (reports []research.Report) {
 	for _, f := range filings {
 		if f.Form == "8-K" {
-			reports = append(reports, research.Report{Record: research.Record{Public: f.Public}, Date: f.Date, Link: s.archiveURL + f.path(f.Document)})
+			reports = append(reports, research.Report{Public: f.Public, Date: f.Date, Link: s.archiveURL + f.path(f.Document)})
 		}
 	}
 	return reports

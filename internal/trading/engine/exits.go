@@ -37,7 +37,7 @@ func (b *Book) attachExits(entry *Order, quantity decimal.Decimal, now time.Time
 
 func exitsOf(entry *Order, quantity decimal.Decimal) (exits []Order) {
 	exit := Order{
-		Terms: Terms{Symbol: entry.Symbol, Side: entry.Side.Opposite(), TimeInForce: GTC, Quantity: quantity},
+		Symbol: entry.Symbol, Side: entry.Side.Opposite(), TimeInForce: GTC, Quantity: quantity,
 		Group: entry.Group, Origin: entry.Origin, Receipt: entry.Receipt,
 	}
 	stop, target := exit, exit
@@ -88,9 +88,8 @@ func (b *Book) Protect(symbol market.Symbol, stop, target decimal.Decimal, c Con
 		return Plan{}, noPosition(symbol)
 	}
 	q := b.Quotes[symbol]
-	entry := Order{Origin: c.Origin, Receipt: b.receipt(symbol, c), Terms: Terms{
-		Symbol: symbol, Side: position.ExitSide().Opposite(), Quantity: position.Quantity.Abs(), Stop: stop, Target: target,
-	}}
+	entry := Order{Origin: c.Origin, Receipt: b.receipt(symbol, c),
+		Symbol: symbol, Side: position.ExitSide().Opposite(), Quantity: position.Quantity.Abs(), Stop: stop, Target: target}
 	if !entry.HasExits() {
 		return Plan{}, errors.New("give a stop, a target or both")
 	}

@@ -33,7 +33,7 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) *desk {
-	k := &desk{Book: &Book{}, t: t, Conditions: Conditions{Now: start}, contract: Contract{Symbol: coin, Currency: "USD", Tick: d("0.01"), Step: d("0.001")}}
+	k := &desk{Book: &Book{}, t: t, Now: start, contract: Contract{Symbol: coin, Currency: "USD", Tick: d("0.01"), Step: d("0.001")}}
 	k.Deposit(d("100000"), start)
 	k.tick(100)
 	return k
@@ -65,7 +65,7 @@ func (k *desk) bar(open, high, low, last float64) {
 // request reads "buy 1 limit=99 stop=95": also trigger, target, trail, risk and tif.
 func request(text string) Request {
 	words := strings.Fields(text)
-	r := Request{Terms: Terms{Symbol: coin, Side: Side(words[0]), Quantity: d(words[1])}}
+	r := Request{Symbol: coin, Side: Side(words[0]), Quantity: d(words[1])}
 	for _, word := range words[2:] {
 		name, value, _ := strings.Cut(word, "=")
 		number, percent := strings.CutSuffix(value, "%")

@@ -221,5 +221,5 @@ func (b *Book) Closing(symbol market.Symbol, part Measure) (Request, error) {
 		}
 		quantity = part.Of(quantity)
 	}
-	return Request{Terms: Terms{Symbol: symbol, Side: position.ExitSide(), Quantity: quantity}, ReduceOnly: true}, nil
+	return Request{Symbol: symbol, Side: position.ExitSide(), Quantity: quantity, ReduceOnly: true}, nil
 }

@@ -17,7 +17,7 @@ func (b *Book) BuyAll(symbol market.Symbol, price, stop, target decimal.Decimal,
 	q := b.Quotes[symbol]
 	quantity := b.Costs.affordable(q.Contract, b.Free(), times(b.Costs.slip(q.Contract, Buy, price), q.Rate))
 	if quantity.IsPositive() {
-		b.add(Order{Role: Entry, Terms: Terms{Symbol: symbol, Side: Buy, Kind: Market, TimeInForce: GTC, Quantity: quantity, Stop: stop, Target: target}}, now)
+		b.add(Order{Role: Entry, Symbol: symbol, Side: Buy, Kind: Market, TimeInForce: GTC, Quantity: quantity, Stop: stop, Target: target}, now)
 	}
 	return quantity.IsPositive()
 }

@@ -138,7 +138,7 @@ func (b *Book) Reconcile(cash decimal.Decimal, holdings map[market.Symbol]Holdin
 		if gap.IsZero() {
 			continue
 		}
-		o, price := Order{Terms: Terms{Symbol: symbol, Side: Buy}, Origin: Origin{Outside: true}}, q.Price
+		o, price := Order{Symbol: symbol, Side: Buy, Origin: Origin{Outside: true}}, q.Price
 		if gap.IsNegative() {
 			o.Side = Sell
 		}

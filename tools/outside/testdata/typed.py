@@ -1,6 +1,6 @@
 import enum
 from decimal import Decimal
-from typing import Literal, Optional
+from typing import Literal
 
 
 class Side(enum.Enum):
@@ -11,9 +11,9 @@ class Side(enum.Enum):
 async def typed(
     amount: Decimal,
     side: Side,
-    note: Optional[str],
+    note: str | None,
     levels: list[float],
-    weights: Optional[dict[str, float]] = None,
+    weights: dict[str, float] | None = None,
     period: Literal["1d", "1w"] = "1d",
     count: int = 3,
 ) -> dict:

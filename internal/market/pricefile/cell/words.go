@@ -77,7 +77,7 @@ var vocabulary = sync.OnceValue(func() map[string]word {
 			}
 		}
 	}
-	for _, filler := range strings.Fields(Fold(fillers)) {
+	for filler := range strings.FieldsSeq(Fold(fillers)) {
 		words[filler] = word{kind: fillerWord}
 	}
 	for name, hours := range offsetHours {

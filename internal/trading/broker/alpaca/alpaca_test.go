@@ -18,10 +18,9 @@ import (
 	"wick/internal/transport"
 )
 
-var anOrder = engine.Order{ID: "w1", Terms: engine.Terms{
+var anOrder = engine.Order{ID: "w1",
 	Symbol: "yahoo:BRK-B", Side: engine.Sell, Kind: engine.Trailing, TimeInForce: engine.GTC, Quantity: decimal.New(1, 3),
-	Trigger: decimal.New(98, 0), Trail: engine.Measure{Value: decimal.New(2, 0), Percent: true},
-}}
+	Trigger: decimal.New(98, 0), Trail: engine.Measure{Value: decimal.New(2, 0), Percent: true}}
 
 // answering returns a client of a server that gives one reply to everything.
 func answering(t *testing.T, status int, body string) broker.Broker {

@@ -38,7 +38,7 @@ type request struct {
 
 func newOrder(name string, orders []engine.Order) request {
 	o := orders[0]
-	r := request{terms: terms{ClientID: o.ID, Symbol: name, Side: o.Side, Type: o.Kind, TimeInForce: o.TimeInForce, Quantity: o.Quantity}}
+	r := request{ClientID: o.ID, Symbol: name, Side: o.Side, Type: o.Kind, TimeInForce: o.TimeInForce, Quantity: o.Quantity}
 	if len(orders) > 1 {
 		r.Class, r.TakeProfit, r.StopLoss = "oco", &prices{Limit: o.Price}, &prices{Stop: orders[1].Trigger}
 		return r
@@ -85,10 +85,8 @@ func (o order) report() (engine.Report, error) {
 	}
 	r := engine.Report{
 		ID: o.ClientID, BrokerID: o.ID, Status: cmp.Or(endings[o.Status], engine.Working), Filled: o.Filled, Value: o.Filled.Mul(o.Average), At: o.FilledAt,
-		Terms: engine.Terms{
-			Symbol: symbolOf(o.Symbol), Side: o.Side, Kind: o.Type, TimeInForce: o.TimeInForce, Quantity: o.Quantity, Price: o.Limit, Trigger: o.Stop,
-			Trail: engine.Measure{Value: o.TrailPrice.Add(o.TrailPercent), Percent: o.TrailPercent.IsPositive()},
-		},
+		Symbol: symbolOf(o.Symbol), Side: o.Side, Kind: o.Type, TimeInForce: o.TimeInForce, Quantity: o.Quantity, Price: o.Limit, Trigger: o.Stop,
+		Trail: engine.Measure{Value: o.TrailPrice.Add(o.TrailPercent), Percent: o.TrailPercent.IsPositive()},
 	}
 	for _, leg := range o.Legs {
 		report, err := leg.report()

@@ -15,7 +15,7 @@ import (
 	"wick/internal/transport"
 )
 
-var anOrder = engine.Order{ID: "w1", Terms: engine.Terms{Symbol: "binance:BTC/USDT", Side: engine.Buy, Kind: engine.Market}}
+var anOrder = engine.Order{ID: "w1", Symbol: "binance:BTC/USDT", Side: engine.Buy, Kind: engine.Market}
 
 // answering returns a client of a server that gives one reply to everything.
 func answering(t *testing.T, status int, body string) broker.Broker {

@@ -54,10 +54,8 @@ func (o order) report() (engine.Report, error) {
 	}
 	r := engine.Report{
 		ID: o.ClientOrderID, BrokerID: o.OrderID.String(), Status: cmp.Or(endings[o.Status], engine.Working), Filled: o.ExecutedQty, Value: o.Value,
-		Terms: engine.Terms{
-			Symbol: symbolOf(o.coin()), Side: engine.Side(strings.ToLower(o.Side)), Kind: o.kind(),
-			TimeInForce: engine.TimeInForce(strings.ToLower(o.TimeInForce)), Quantity: o.OrigQty, Price: o.Price, Trigger: o.StopPrice,
-		},
+		Symbol: symbolOf(o.coin()), Side: engine.Side(strings.ToLower(o.Side)), Kind: o.kind(),
+		TimeInForce: engine.TimeInForce(strings.ToLower(o.TimeInForce)), Quantity: o.OrigQty, Price: o.Price, Trigger: o.StopPrice,
 	}
 	if at := cmp.Or(o.UpdateTime, o.TransactTime); at != 0 {
 		r.At = time.UnixMilli(at).UTC()
