@@ -1,7 +1,7 @@
 # The window needs cgo and OpenGL. The "ci" tag swaps in a software driver that needs neither.
 LINTER_VERSION := v2.16.0
 LINTER := bin/golangci-lint-$(LINTER_VERSION)
-NFPM_VERSION := v2.49.2
+NFPM_VERSION := v2.49.1
 NFPM := bin/nfpm-$(NFPM_VERSION)
 # Only the tests of Python tools and the checks of their host need Python.
 TEST_PYTHON := bin/venv-test/.ready
