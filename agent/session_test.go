@@ -178,8 +178,9 @@ func TestFiguresAreTracedToWhatThePromptBroughtIn(t *testing.T) {
 
 func TestAPriceThatTheModelDrewIsNotItsOwnSource(t *testing.T) {
 	desk := apptest.Open(t)
-	desk.Model.Reply(llmtest.Calls("", call("draw_on_chart", `{"kind":"horizontal_line","price":629.004}`)), text("The high was 629.00."))
+	desk.Model.Reply(llmtest.Calls("", call("draw_on_chart", `{"kind":"horizontal_line","price":629.004}`), call("get_chart_state", `{}`)), text("The high was 629.00."))
 	turn := answered(t, desk.Ask("mark the high"))
 	contains(t, turn.Calls()[0].Result, "629.00")
+	contains(t, turn.Calls()[1].Result, `"price":629`)
 	apptest.Equal(t, "status", turn.Figures()[0].Status, trace.NotFound)
 }

@@ -53,7 +53,7 @@ func (s *Settings) check() (err error) {
 		return spelling.Unknown("theme", s.Theme, Themes)
 	}
 	if s.zone = time.Local; s.TimeZone != "" {
-		if s.zone, err = time.LoadLocation(s.TimeZone); err != nil {
+		if s.zone, err = time.LoadLocation(spelling.Zone(s.TimeZone)); err != nil {
 			return fmt.Errorf("%.60q is not a time zone; use a name such as Europe/Berlin or UTC", s.TimeZone)
 		}
 	}

@@ -1,6 +1,7 @@
 package views_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"wick/agent/cycle"
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
+	"wick/internal/store"
 	"wick/views/kit"
 	"wick/views/shell"
 	"wick/views/viewtest"
@@ -163,4 +165,24 @@ func TestACycleSaysThatItsLineIsGone(t *testing.T) {
 		return strings.Contains(ui.Words(), "its drawing has been deleted")
 	})
 	ui.See("1 cycle running, 1 not watching")
+	ui.See("The cycle level-watcher cannot be woken by alert a1")
+}
+
+func TestOldEditsDoNotUndoAChangeToTheFile(t *testing.T) {
+	const text = "instruction = \"Look.\"\nsymbols = [\"demo:BETA\"]\napproval = %v\n[trigger]\nschedule = \"0 0 1 1 *\""
+	ui := viewtest.Open(t)
+	saveCycle(ui, "level-watcher", fmt.Sprintf(text, false))
+	ui.Tap("level-watcher")
+	ui.Fill("such as crossover", "rsi(14) < 1")
+	ui.Canvas().Focus(viewtest.All[*kit.Check](ui)[0])
+	ui.Press(fyne.KeyEscape)
+	ui.AwaitUncovered()
+	ui.RestartAfter(func() {
+		ui.Check(store.WriteFile(ui.CycleFolder().Path("level-watcher"), fmt.Appendf(nil, text, true)))
+	})
+	ui.Tap("level-watcher")
+	ui.See("from before the file changed")
+	ui.Tap("Save")
+	ui.AwaitUncovered()
+	apptest.Equal(t, "the file", ui.Cycles.Snapshot().Cycles[0].Source, fmt.Sprintf(text, true))
 }

@@ -34,4 +34,14 @@ func TestAnUnsavedPromptOutlastsARestart(t *testing.T) {
 	ui.Restart()
 	apptest.Equal(t, "the prompt", editor().Text, "Be brief.")
 	ui.See("not saved yet")
+	ui.Tap("Save")
+	ui.See("Saved.")
+	field := viewtest.All[*kit.Entry](ui)[0]
+	field.SetText("Be brief. Oops")
+	ui.Tap("Discard changes")
+	ui.Until("the saved prompt", func() bool { return field.Text == "Be brief." })
+	ui.Tap("Reset…")
+	ui.See("is deleted")
+	ui.Tap("Reset")
+	ui.See("Back to the original prompt.")
 }

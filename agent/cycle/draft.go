@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"wick/internal/spelling"
 )
 
 // Draft is a cycle as a form holds it. Its text is as it was typed, and an empty field is left out of the file.
@@ -92,7 +94,7 @@ func (f Draft) Text() string {
 		"tools", quotedList(f.Tools), "secrets", quotedList(f.secrets), "daily_budget_usd", number(f.Budget), "rounds", f.rounds,
 		"approval", strconv.FormatBool(f.Approval), "notify", ifSet[f.Notify])
 	section("\n", "instruction", paragraph(f.Instruction))
-	section("\n[trigger]\n", "schedule", quoted(schedule), "time_zone", quoted(zoneNamed(f.Zone)), "trading_days", ifSet[f.TradingDays && schedule != ""],
+	section("\n[trigger]\n", "schedule", quoted(schedule), "time_zone", quoted(spelling.Zone(f.Zone)), "trading_days", ifSet[f.TradingDays && schedule != ""],
 		"bar_close", ifSet[f.BarClose], "rule", quoted(f.Rule), "alert", quoted(f.Alert))
 	section("\n[limits]\n", "order_value", number(f.OrderValue), "position_size", number(f.PositionSize), "daily_loss", number(f.DailyLoss),
 		"open_positions", number(f.OpenPositions), "orders_per_hour", number(f.OrdersPerHour), "require_stop", ifSet[f.RequireStop])

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"wick/internal/alerts"
 	"wick/internal/market"
 )
 
@@ -189,6 +190,9 @@ func (s *Service) Reload(ctx context.Context) {
 	var members []*member
 	for i, definition := range all {
 		members = append(members, s.admit(definition, troubles[i]))
+		if m := members[i]; m.silent != silences[i] && m.Paused == "" && strings.HasSuffix(silences[i], alerts.ErrNoDrawing.Error()) {
+			s.warn("The cycle %s cannot be woken by %s.", m.Name, silences[i])
+		}
 		members[i].silent = silences[i]
 	}
 	for _, m := range s.members {

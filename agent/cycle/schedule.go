@@ -37,21 +37,6 @@ func cronOf(at, days string) string {
 	return strings.TrimSpace(at)
 }
 
-// zoneNamed turns a city, such as "new york", into its zone's name. Anything else is left as it is.
-func zoneNamed(typed string) string {
-	words := strings.Fields(typed)
-	for i, word := range words {
-		words[i] = strings.ToUpper(word[:1]) + word[1:]
-	}
-	for _, region := range []string{"America", "Europe", "Asia", "Australia", "Africa", "Pacific"} {
-		name := region + "/" + strings.Join(words, "_")
-		if _, err := time.LoadLocation(name); err == nil && len(words) > 0 {
-			return name
-		}
-	}
-	return typed
-}
-
 // when words a sound schedule.
 func (t Trigger) when() string {
 	at, days := plainSchedule(t.Schedule)

@@ -29,6 +29,7 @@ type origin struct {
 	age      int    // 0 for the newest source
 	symbol   string
 	interval time.Duration
+	drawn    bool // by an agent
 }
 
 // fact is one number in the data.
@@ -53,14 +54,17 @@ type data struct {
 }
 
 func readSources(sources []Source) *data {
-	d := &data{}
+	d, everAsked := &data{}, &data{}
 	for i, source := range slices.Backward(sources) {
 		var asked data
 		asked.add(source.Asked, origin{})
 		start := len(d.fields)
 		d.add(source.Content, origin{source: source.ID, age: len(sources) - 1 - i})
 		d.fields = d.fields[:start+len(slices.DeleteFunc(d.fields[start:], asked.isEchoedBy))]
+		everAsked.fields = append(everAsked.fields, asked.fields...)
 	}
+	// Reading the chart back gives the model its own prices again.
+	d.fields = slices.DeleteFunc(d.fields, func(f *field) bool { return f.drawn && everAsked.isEchoedBy(f) })
 	return d
 }
 
@@ -93,6 +97,7 @@ var ignoredKeys = []string{"id", "symbol", "interval", "period", "indicator", "s
 func (d *data) addObject(name string, object map[string]any, from origin) {
 	from.symbol = cmp.Or(stringAt(object, "symbol"), from.symbol)
 	from.interval = cmp.Or(parseInterval(stringAt(object, "interval")), from.interval)
+	from.drawn = from.drawn || cmp.Or(stringAt(object, "drawn_by"), "trader") != "trader"
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if slices.Contains(ignoredKeys, key) {
 			continue

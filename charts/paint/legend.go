@@ -115,7 +115,7 @@ func (w *writer) heading(i int) {
 	color := w.palette.bySign(bar.Close - bar.Open)
 	// A small chart gives the whole bar only under the crosshair.
 	_, pointed := w.crosshairBar()
-	whole := pointed || w.plotWidth > w.px(440)
+	whole := pointed || w.plotWidth > w.px(roomyPlot)
 	if whole {
 		w.value("O", indicator.Price, bar.Open, color)
 		w.value("H", indicator.Price, bar.High, color)

@@ -43,6 +43,9 @@ type Marks struct {
 	Levels []Level
 }
 
+// roomyPlot is the width from which labels and legends are written in full.
+const roomyPlot = 440
+
 // mostMarks bounds the badges and the fills of one frame, keeping the newest.
 const mostMarks = 400
 
@@ -97,7 +100,7 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 		return
 	}
 	label := p.bytes(level.Label)
-	if level.Dashed {
+	if level.Dashed && p.plotWidth > p.px(roomyPlot) {
 		label = p.keep(p.appendValue(append(label, " at "...), indicator.Price, level.Price))
 	}
 	// The label stands clear of the newest bars.
@@ -105,19 +108,31 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 	area := p.clearOfLabels(image.Rect(left, y-half, left+p.small.Width(label)+p.px(14), y+half))
 	p.canvas.Fill(area.Min.X, area.Min.Y, area.Max.X, area.Max.Y, color)
 	p.canvas.Fill(area.Min.X+p.hair(), area.Min.Y+p.hair(), area.Max.X-p.hair(), area.Max.Y-p.hair(), p.palette.Background)
-	p.canvas.Text(p.small, label, area.Min.X+p.px(7), y, color)
+	p.canvas.Text(p.small, label, area.Min.X+p.px(7), area.Min.Y+half, color)
 	// Only its label is a handle, so that panning across the line cannot move an order.
 	p.buttons = append(p.buttons, button{area: area, target: Target{Part: OnLevel, Index: index}})
 }
 
-// clearOfLabels slides a level's label off those already placed: to the left, and to the right once that side is full.
+// clearOfLabels finds a level's label a free place in its own row, or else in the nearest.
 func (p *Painter) clearOfLabels(wanted image.Rectangle) image.Rectangle {
+	pane := image.Rect(0, p.panes[0].top, p.plotWidth, p.panes[0].bottom)
+	for _, halfRows := range [...]int{0, 1, -1, 2, -2, 3, -3, 4, -4} {
+		moved := wanted.Add(image.Pt(0, halfRows*wanted.Dy()/2))
+		if area, free := p.slideLabel(moved); free && (halfRows == 0 || area.In(pane)) {
+			return area
+		}
+	}
+	return wanted
+}
+
+// slideLabel moves a label off those already placed: to the left, and to the right once that side is full.
+func (p *Painter) slideLabel(wanted image.Rectangle) (image.Rectangle, bool) {
 	for _, leftward := range [...]bool{true, false} {
 		for area := wanted; area.Min.X >= 0 && area.Max.X <= p.plotWidth; {
 			i := slices.IndexFunc(p.buttons, func(b button) bool { return b.target.Part == OnLevel && b.area.Overlaps(area) })
 			switch {
 			case i < 0:
-				return area
+				return area, true
 			case leftward:
 				area = area.Add(image.Pt(p.buttons[i].area.Min.X-area.Max.X-p.px(4), 0))
 			default:
@@ -125,7 +140,7 @@ func (p *Painter) clearOfLabels(wanted image.Rectangle) image.Rectangle {
 			}
 		}
 	}
-	return wanted
+	return wanted, false
 }
 
 func (p *Painter) paintTrades() {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -172,6 +173,25 @@ func TestAnOrdersLabelCanBeDraggedOverTheLegend(t *testing.T) {
 	frame.Marks.Levels = []paint.Level{{Price: painter.PriceAt(at.Y), Label: "Target 2 at 101.70"}}
 	if painter.Paint(scene, frame); painter.Hit(at).Part != paint.OnLevel {
 		t.Errorf("the pointer meets %+v", painter.Hit(at))
+	}
+}
+
+func TestEveryLabelCanBeReachedInASmallChart(t *testing.T) {
+	var painter paint.Painter
+	frame := small()
+	frame.Width, frame.Height = 340, 182
+	for i, label := range []string{"Long ≈46.1234 · −12.50", "Stop ≈46.1234", "Target ≈46.1234", "Target ≈23.0617"} {
+		frame.Marks.Levels = append(frame.Marks.Levels, paint.Level{Price: 100 + float64(i)/100, Label: label, Dashed: i > 0})
+	}
+	painter.Paint(stage(walk(400), nil).settled(), frame)
+	pixels := make([]int, len(frame.Marks.Levels))
+	for at := range frame.Width * frame.Height {
+		if target := painter.Hit(raster.Point{X: float64(at % frame.Width), Y: float64(at / frame.Width)}); target.Part == paint.OnLevel {
+			pixels[target.Index]++
+		}
+	}
+	if whole := 18 * 90; slices.Min(pixels) < whole {
+		t.Errorf("the labels show %v pixels", pixels)
 	}
 }
 

@@ -112,7 +112,7 @@ func (v *View) dragLevel(index int, move func(float64, func())) *gesture {
 		move: func(at raster.Point) {
 			at.Y = min(max(at.Y, 0), v.painter.PricePane()-1)
 			level.Price, v.moving = v.painter.PointAt(at, false).Price, true
-			level.Label = "Move to " + v.scene.Series.Instrument.Format(level.Price)
+			level.Label, level.Dashed = "Move to "+v.scene.Series.Instrument.Format(level.Price), false
 			v.frame.Marks.Levels = slices.Replace(slices.Clone(v.frame.Marks.Levels), index, index+1, level)
 		},
 		end: func(moved bool) {

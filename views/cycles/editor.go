@@ -54,9 +54,10 @@ func (u *unsavedCycle) toForm() error {
 
 // keptCycle is an unsavedCycle as it is remembered.
 type keptCycle struct {
-	Name, Text, Line string
-	AsText           bool
-	Draft            *cycle.Draft
+	// Saved is the file that the edits started from.
+	Saved, Name, Text, Line string
+	AsText                  bool
+	Draft                   *cycle.Draft
 }
 
 // restore takes up the draft under a key, if there is one.
@@ -64,7 +65,7 @@ func (u *unsavedCycle) restore(sh *shell.Shell, key string) {
 	kept := keptCycle{Name: u.name, Text: u.text}
 	sh.Draft(key, &kept)
 	u.name, u.text, u.line = kept.Name, kept.Text, kept.Line
-	// One with a mistake opens as text, where that is shown. The form's fields go over what the text gives, which holds more than they do.
+	// The form's fields go over what the text gives, which holds more than they do.
 	if u.asText = kept.AsText || u.toForm() != nil; !u.asText {
 		sh.Draft(key, &keptCycle{Draft: &u.draft})
 	}
@@ -92,7 +93,12 @@ type editor struct {
 func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
 	key := fmt.Sprintf("cycle/%s/%.6x", d.Name, sha256.Sum256([]byte(text+map[bool]string{true: d.Source}[isNew])))
 	e := &editor{shell: sh, work: &unsavedCycle{name: d.Name, text: cmp.Or(text, d.Source)}, saved: d.Source, isNew: isNew, body: kit.Bounded(0, 0), problem: kit.Note(""), text: kit.NewTextArea("", 6)}
-	e.work.restore(sh, key)
+	// Edits of an older file would undo what has changed in it since, so they wait to be asked for.
+	var earlier keptCycle
+	outdated := sh.Draft(key, &earlier) && earlier.Saved != e.saved
+	if _ = e.work.toForm(); !outdated { // with a mistake it opens as text, where that is shown
+		e.work.restore(sh, key)
+	}
 	status, _ := sh.Cycles.Snapshot().Find(d.Name)
 	running := !isNew && status.Paused == ""
 	e.submit = func() { e.save(false) }
@@ -122,7 +128,15 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
 	buttons.Add(kit.NewButton(kit.Primary, map[bool]string{true: "Save", false: "Save and start"}[running], func() { e.save(false) }))
 	named := labelled("Name", e.name)
 	kit.Show(named, isNew)
-	e.Sheet = sh.Sheet(title, 900, 640, kit.Column(7, halves(kit.Layers(named), kit.Row(0, kit.Grow(), e.tabs)), kit.Grow(e.body), e.problem, buttons))
+	var takeUp *kit.Button
+	takeUp = kit.NewButton(kit.Inline, "Show my unsaved edits from before the file changed", func() {
+		takeUp.Hide()
+		e.work.restore(sh, key)
+		e.show()
+		e.report("These edits were made to an older file. Saving them undoes what has changed in it since.", look.Accent)
+	})
+	kit.Show(takeUp, outdated)
+	e.Sheet = sh.Sheet(title, 900, 640, kit.Column(7, halves(kit.Layers(named, kit.Row(0, takeUp)), kit.Row(0, kit.Grow(), e.tabs)), kit.Grow(e.body), e.problem, buttons))
 	kept := *e.work
 	keep := func() {
 		switch u := e.work; {
@@ -131,7 +145,7 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
 		case *u == kept:
 		case e.edited():
 			kept = *u
-			sh.KeepDraft(key, keptCycle{u.name, u.text, u.line, u.asText, &u.draft})
+			sh.KeepDraft(key, keptCycle{e.saved, u.name, u.text, u.line, u.asText, &u.draft})
 		default:
 			kept = *u
 			sh.DropDraft(key)

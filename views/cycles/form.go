@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent/cycle"
 	"wick/internal/market"
@@ -86,19 +85,19 @@ func (f *form) figure(key, label, placeholder string, text *string) fyne.CanvasO
 	return labelled(label, f.entry(key, label, placeholder, text))
 }
 
-func (f *form) choice(key, label string, value *string, options []string) *widget.Select {
+func (f *form) choice(key, label string, value *string, options []string) *kit.Select {
 	if !slices.Contains(options, *value) {
 		options = append(slices.Clip(options), *value)
 	}
-	choice := widget.NewSelect(options, func(chosen string) { *value = chosen })
+	choice := kit.NewSelect(options, func(chosen string) { *value = chosen })
 	if choice.Selected = *value; key != "" {
 		f.fields[key] = field{label, choice}
 	}
 	return choice
 }
 
-func check(label string, value *bool) *widget.Check {
-	box := widget.NewCheck(label, func(checked bool) { *value = checked })
+func check(label string, value *bool) *kit.Check {
+	box := kit.NewCheck(label, func(checked bool) { *value = checked })
 	box.Checked = *value
 	return box
 }

@@ -7,18 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/widget"
-
 	"wick/charts"
 	"wick/internal/alerts"
 	"wick/internal/command"
 	"wick/internal/market"
 	"wick/internal/scope"
+	"wick/views/kit"
 	"wick/views/shell"
 )
 
 // lineChoice offers the trader's alerts, and a close through any line that they drew.
-func lineChoice(sh *shell.Shell, work *unsavedCycle) *widget.Select {
+func lineChoice(sh *shell.Shell, work *unsavedCycle) *kit.Select {
 	type pick struct {
 		alert string
 		line  string
@@ -37,7 +36,7 @@ func lineChoice(sh *shell.Shell, work *unsavedCycle) *widget.Select {
 	if !slices.Contains(picks, now) {
 		labels, picks = append(labels, "Alert "+now.alert), append(picks, now)
 	}
-	choice := widget.NewSelect(labels, nil)
+	choice := kit.NewSelect(labels, nil)
 	choice.Selected = labels[slices.Index(picks, now)]
 	choice.OnChanged = func(string) {
 		chosen := picks[choice.SelectedIndex()]

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent"
 	"wick/internal/alerts"
@@ -56,7 +55,7 @@ func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb str
 	if args.Price != nil {
 		price.SetText(market.Number(*args.Price).String())
 	}
-	instruction, repeat, wake := kit.NewTextArea("What should it do? For example: say whether the level held.", 3), widget.NewCheck("Repeat", nil), widget.NewCheck("Wake an agent", nil)
+	instruction, repeat, wake := kit.NewTextArea("What should it do? For example: say whether the level held.", 3), kit.NewCheck("Repeat", nil), kit.NewCheck("Wake an agent", nil)
 	instruction.SetText(args.Instruction)
 	repeat.Checked, wake.Checked = args.Repeat, wakes
 	who := agentChoice(sh, args.Agent)
@@ -114,8 +113,8 @@ func alertForm(sh *shell.Shell, slot int, args alerts.Args, wakes bool, verb str
 }
 
 // agentChoice offers one agent at once, and the others when their files have been read.
-func agentChoice(sh *shell.Shell, chosen string) *widget.Select {
-	choice := widget.NewSelect([]string{cmp.Or(chosen, agent.DefaultAgent)}, nil)
+func agentChoice(sh *shell.Shell, chosen string) *kit.Select {
+	choice := kit.NewSelect([]string{cmp.Or(chosen, agent.DefaultAgent)}, nil)
 	choice.Selected = choice.Options[0]
 	shell.Go(sh, "", func(context.Context) (names []string, _ error) {
 		for _, definition := range sh.Assistant.Roster.All() {

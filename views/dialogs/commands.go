@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/charts"
 	"wick/internal/command"
@@ -51,7 +50,7 @@ func controlFor(field schema.Field) (fyne.CanvasObject, *kit.Entry, func() any) 
 		field.Choices = []string{"on", "off"}
 	}
 	if len(field.Choices) > 0 {
-		choice := widget.NewSelect(field.Choices, nil)
+		choice := kit.NewSelect(field.Choices, nil)
 		choice.PlaceHolder = " "
 		return kit.Framed(choice), nil, func() any { return choice.Selected }
 	}

@@ -24,7 +24,7 @@ func EditDrawing(sh *shell.Shell, id string, instrument market.Instrument) {
 		return
 	}
 	label, color, width, palette := kit.NewEntry("optional", drawing.Label), string(drawing.Color), max(drawing.Width, 1), look.Palette()
-	dashed, locked := widget.NewCheck("Dashed", nil), widget.NewCheck("Locked", nil)
+	dashed, locked := kit.NewCheck("Dashed", nil), kit.NewCheck("Locked", nil)
 	dashed.Checked, locked.Checked = drawing.Dashed, drawing.Locked
 	entries := []*kit.Entry{label}
 	rows := []fyne.CanvasObject{

@@ -2,7 +2,6 @@ package dialogs
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/charts"
 	"wick/charts/raster"
@@ -56,7 +55,7 @@ func EditIndicator(sh *shell.Shell, slot int, id string) {
 	var entries []*kit.Entry
 	for i, param := range definition.Params {
 		if param.Kind == indicator.Choice {
-			choice := widget.NewSelect(param.Choices, func(chosen string) { args[i] = chosen })
+			choice := kit.NewSelect(param.Choices, func(chosen string) { args[i] = chosen })
 			choice.Selected = args[i]
 			rows = append(rows, kit.Field(param.Label, kit.Framed(choice)))
 			continue

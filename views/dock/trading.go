@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,10 +60,16 @@ func (d *Dock) positionsPage() page {
 			if !p.Stop.IsZero() && p.Protected.LessThan(p.Quantity.Abs()) {
 				stop = kit.Cell{Text: stop.Text + " (part)", Tone: look.Accent}
 			}
+			target := kit.Cell{Text: orders.Price(p.Target, p.Digits)}
+			if slices.ContainsFunc(account.Orders, func(o engine.Order) bool {
+				return o.Symbol == p.Symbol && o.Role == engine.TakeProfit && o.Price.Equal(p.Target) && o.Remaining().LessThan(p.Quantity.Abs())
+			}) {
+				target.Text += " (part)"
+			}
 			return kit.Line{
 				Cells: []kit.Cell{
 					{Text: p.Symbol.Name()}, {Text: orders.ShortSize(p.Quantity)}, {Text: orders.Price(p.Average, p.Digits)},
-					{Text: orders.Price(p.Last, p.Digits), Tone: map[bool]look.Tone{true: look.Muted}[p.Stale != ""]}, stop, {Text: orders.Price(p.Target, p.Digits)}, orders.Profit(p.OpenProfit),
+					{Text: orders.Price(p.Last, p.Digits), Tone: map[bool]look.Tone{true: look.Muted}[p.Stale != ""]}, stop, target, orders.Profit(p.OpenProfit),
 				},
 				Open: d.chart(p.Symbol), Action: fyne.NewMenuItem("Close…", orders.ClosePosition(d.Shell, p)),
 				Menu: func() []*fyne.MenuItem {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent/cycle"
 	"wick/views/kit"
@@ -51,8 +50,8 @@ func fillLabelled(ui *viewtest.UI, labelsAndTexts ...string) {
 }
 
 func tickBox(ui *viewtest.UI, label string, ticked bool) {
-	boxes := viewtest.All[*widget.Check](ui)
-	boxes[slices.IndexFunc(boxes, func(box *widget.Check) bool { return strings.HasPrefix(box.Text, label) })].SetChecked(ticked)
+	boxes := viewtest.All[*kit.Check](ui)
+	boxes[slices.IndexFunc(boxes, func(box *kit.Check) bool { return strings.HasPrefix(box.Text, label) })].SetChecked(ticked)
 }
 
 // skipTo moves the clock, and has the cycles look at it without waiting for their next tick.

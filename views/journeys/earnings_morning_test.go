@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent/cycle"
 	"wick/agent/llm/llmtest"
 	"wick/app"
 	"wick/app/apptest"
+	"wick/views/kit"
 	"wick/views/viewtest"
 )
 
@@ -38,7 +38,7 @@ func TestAnEarningsMorningInBerlin(t *testing.T) {
 
 	pickFromPalette(ui, "add a cycle", "morning")
 	fillLabelled(ui, "Symbols", "AAPL MSFT", "At", "9.75", "Time zone", "new york")
-	besideLabel[*widget.Select](ui, "At").SetSelected("Every day")
+	besideLabel[*kit.Select](ui, "At").SetSelected("Every day")
 	tickBox(ui, "Trading days", true)
 	ui.Tap("Save and start")
 	ui.See(`At: "9.75" is not a time`)

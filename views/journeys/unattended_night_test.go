@@ -15,6 +15,7 @@ import (
 	"wick/internal/market"
 	"wick/internal/market/markettest"
 	"wick/internal/trading/engine"
+	"wick/views/kit"
 	"wick/views/shell"
 	"wick/views/viewtest"
 )
@@ -62,7 +63,7 @@ func fillInNightCycle(ui *viewtest.UI, symbols, instruction string) {
 	ui.Until("the line", func() bool { return len(ui.Workspace.Snapshot().Drawings) == 1 })
 	pickFromPalette(ui, "add a cycle", "level")
 	fillLabelled(ui, "Name", "night", "Symbols", symbols, "What it is asked", instruction, "Rule", "crossover(rsi(14), 30)", "Model $ a day", "$1", "Most positions", "2")
-	besideLabel[*widget.Select](ui, "Line or alert").SetSelected("A close through 102000 on BTC/USDT (d1)")
+	besideLabel[*kit.Select](ui, "Line or alert").SetSelected("A close through 102000 on BTC/USDT (d1)")
 	tickBox(ui, "Entries need a stop", true)
 	tickBox(ui, "Ask before each order", false)
 }

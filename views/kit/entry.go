@@ -143,7 +143,7 @@ func (e *Entry) Put(text string, cursor int) {
 }
 
 // Framed gives a drop-down the outline that text fields have.
-func Framed(choice *widget.Select) fyne.CanvasObject {
+func Framed(choice *Select) fyne.CanvasObject {
 	return Layers(choice, NewSurface(look.None, look.Outline, 6))
 }
 

@@ -94,8 +94,9 @@ func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title
 		sh.Canvas().Focus(size)
 		t.changed()
 	})
+	trigger, limit := entry(&t.order.TriggerPrice, ""), entry(&t.order.Price, "")
 	t.rows = map[string]fyne.CanvasObject{
-		"trigger": kit.Field("Trigger price", entry(&t.order.TriggerPrice, "")), "price": kit.Field("Limit price", entry(&t.order.Price, "")),
+		"trigger": kit.Field("Trigger price", trigger), "price": kit.Field("Limit price", limit),
 		"trail": kit.Field("Trail", entry(&t.order.Trail, "A distance, or 2%")),
 	}
 	rows := []fyne.CanvasObject{
@@ -109,7 +110,9 @@ func showTicket(sh *shell.Shell, sc *scope.Scope, order trading.OrderArgs, title
 	t.Form = dialogs.ShowForm(sh, title, verb, rows, entries, func(*dialogs.Form) { t.submit(call) })
 	t.Explains = func(err error) bool { return kit.Sentence(err.Error()) == t.title.String() }
 	t.OnClosed = func() { t.working.Stop() }
-	t.changed()
+	if t.changed(); t.size != "" && t.order.OrderType == "limit" && t.order.Price == "" {
+		sh.Canvas().Focus(limit)
+	}
 }
 
 // args returns the order with only the fields that its type uses.

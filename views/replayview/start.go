@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent/replay"
 	"wick/charts"
@@ -62,14 +61,14 @@ func Open(sh *shell.Shell, args Args) {
 	symbols := kit.NewEntry("", cmp.Or(args.Symbol, last.symbols))
 	rule := cmp.Or(last.rule, replay.DefaultRule)
 	entry, exit := kit.NewEntry("", rule.Entry), kit.NewEntry("", rule.Exit)
-	blind := widget.NewCheck("Hide symbols and dates, and rescale prices", nil)
+	blind := kit.NewCheck("Hide symbols and dates, and rescale prices", nil)
 	blind.Checked = last.blind
 	fromChart := kit.NewButton(kit.Filled, "The chart's", func() {
 		symbols.SetText(string(sc.Symbol))
 		from.SetText("") // the last stretch may not be in these bars
 		to.SetText("")
 	})
-	who := widget.NewSelect(names, func(name string) {
+	who := kit.NewSelect(names, func(name string) {
 		symbols.SetPlaceHolder(map[bool]string{true: sc.Symbol.Name() + ", from the chart", false: "The cycle's own"}[name == byHand])
 	})
 	who.SetSelected(cmp.Or(args.Cycle, byHand))

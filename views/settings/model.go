@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent"
 	"wick/agent/llm"
@@ -50,7 +49,7 @@ func (s *sheet) modelPage() fyne.CanvasObject {
 	for _, known := range llm.Servers {
 		names = append(names, known.Name)
 	}
-	servers := widget.NewSelect(names, nil)
+	servers := kit.NewSelect(names, nil)
 	servers.Selected, servers.OnChanged = server.Name, func(string) { f.switchTo(llm.Servers[servers.SelectedIndex()]) }
 	serverRow := kit.Row(8, kit.Grow(kit.Framed(servers)))
 	rows := []fyne.CanvasObject{kit.Field("Server", serverRow)}

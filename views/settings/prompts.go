@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/agent"
+	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/look"
 	"wick/views/shell"
@@ -15,7 +15,7 @@ import (
 
 func (s *sheet) promptsPage() fyne.CanvasObject {
 	sh, roster := s.shell, s.shell.Assistant.Roster
-	editor, names := kit.NewTextArea("", 6), widget.NewSelect(nil, nil)
+	editor, names := kit.NewTextArea("", 6), kit.NewSelect(nil, nil)
 	var agents []agent.Definition
 	chosen := func() agent.Definition { return agents[max(names.SelectedIndex(), 0)] }
 	draft := func() string { return "prompt/" + names.Selected }
@@ -50,8 +50,8 @@ func (s *sheet) promptsPage() fyne.CanvasObject {
 			}
 		})
 	}
-	act := func(label, success string, style kit.Style, work func(agent.Definition, string) error) fyne.CanvasObject {
-		return kit.NewButton(style, label, func() {
+	act := func(success string, work func(agent.Definition, string) error) func() {
+		return func() {
 			if len(agents) == 0 {
 				return
 			}
@@ -61,16 +61,20 @@ func (s *sheet) promptsPage() fyne.CanvasObject {
 					reload(success)
 				}
 			})
-		})
+		}
 	}
-	reset := act("Reset", "Back to the original prompt.", kit.Filled, func(definition agent.Definition, _ string) error { return roster.ResetPrompt(definition.Name) })
-	save := act("Save", "Saved.", kit.Primary, func(definition agent.Definition, text string) error {
+	restore := act("Back to the original prompt.", func(definition agent.Definition, _ string) error { return roster.ResetPrompt(definition.Name) })
+	reset := kit.NewButton(kit.Filled, "Reset…", func() {
+		dialogs.Confirm(sh, "Reset the prompt of "+names.Selected+"?", "The prompt that you saved is deleted, and the original takes its place.", "Reset", restore)
+	})
+	discard := kit.NewButton(kit.Filled, "Discard changes", func() { reload("") })
+	save := kit.NewButton(kit.Primary, "Save", act("Saved.", func(definition agent.Definition, text string) error {
 		if err := sh.Assistant.CheckPrompt(definition, text); err != nil {
 			return err
 		}
 		return roster.SavePrompt(definition.Name, text)
-	})
+	}))
 	reload("")
 	help := kit.Note("A prompt can use {{currentSymbol}}, #today and ~{get_ticker}. For a new agent, put a .toml file in " + filepath.Join(sh.Folder, "agents") + ".")
-	return kit.Column(9, kit.Field("Agent", kit.Row(8, kit.Grow(kit.Framed(names)), reset, save)), kit.Grow(editor), help)
+	return kit.Column(9, kit.Field("Agent", kit.Row(8, kit.Grow(kit.Framed(names)), reset, discard, save)), kit.Grow(editor), help)
 }

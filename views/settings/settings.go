@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/app"
 	"wick/charts"
@@ -101,7 +100,7 @@ func (s *sheet) change(change func(*app.Settings), done func()) {
 }
 
 func (s *sheet) check(label string, checked bool, set func(*app.Settings, bool)) fyne.CanvasObject {
-	box := widget.NewCheck(label, func(checked bool) { s.change(func(settings *app.Settings) { set(settings, checked) }, nil) })
+	box := kit.NewCheck(label, func(checked bool) { s.change(func(settings *app.Settings) { set(settings, checked) }, nil) })
 	box.Checked = checked
 	return box
 }

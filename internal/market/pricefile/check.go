@@ -64,7 +64,7 @@ func (f *file) dropZeros() {
 	isZero := func(row int) bool {
 		return t.Open[row] == 0 && t.High[row] == 0 && t.Low[row] == 0 && t.Close[row] == 0
 	}
-	const nearTicks = 50
+	const nearTicks = 10
 	near, others := nearTicks*math.Pow10(-findDigits(&t.Bars)), 0
 	for row, low := range t.Low {
 		if !isZero(row) {

@@ -29,7 +29,9 @@ type Choice struct {
 func (e *ChoiceError) Error() string {
 	answers := make([]string, len(e.Choices))
 	for i, choice := range e.Choices {
-		answers[i] = fmt.Sprintf("%s (%s)", choice.Flag, choice.Label)
+		if answers[i] = choice.Flag; !strings.HasSuffix(choice.Flag, " "+choice.Label) {
+			answers[i] += " (" + choice.Label + ")"
+		}
 	}
 	return e.Question + " Use " + strings.Join(answers, " or ")
 }

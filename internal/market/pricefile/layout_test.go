@@ -209,6 +209,9 @@ func TestZerosAreNoBarUnlessPricesComeNear(t *testing.T) {
 	series, report := mustRead(t, Options{}, cleanFile+zeros)
 	checkBars(t, barsOf(series), cleanBars())
 	checkMentions(t, report.String(), "line 5 (every price is 0)")
+	if coarse, _ := mustRead(t, Options{}, "2024-01-18,50,52,49,51,5\n"+zeros); coarse.Len() != 1 {
+		t.Errorf("whole prices give %d bars", coarse.Len())
+	}
 	if spread, _ := mustRead(t, Options{}, cleanFile+zeros+"2024-01-22,0,0.2,-0.1,0.1,5\n"); spread.Len() != 5 {
 		t.Errorf("a spread has %d bars", spread.Len())
 	}

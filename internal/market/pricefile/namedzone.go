@@ -36,14 +36,12 @@ func (l *layout) findZone(s *sample, given *time.Location) error {
 	inSummer := func(text []byte) bool { return strings.Contains(string(text), "CDT") }
 	for _, text := range texts {
 		if name := sharedZoneName.Find(text); name != nil && !slices.ContainsFunc(texts, inSummer) {
-			if l.stamps.Ignore(string(name)); given != nil {
-				return nil
-			}
-			return askForZone(string(name), "the stamp "+quote(text))
+			l.stamps.Ignore(string(name))
+			return l.chooseZone(given, string(name), "the stamp "+quote(text))
 		}
 	}
 	isFloating := func(text []byte) bool { stamp, ok := l.stamps.Read(text); return ok && stamp.Anchor == cell.Floating }
-	if given != nil || !slices.ContainsFunc(texts, isFloating) {
+	if !slices.ContainsFunc(texts, isFloating) {
 		return nil
 	}
 	for _, column := range l.time {
@@ -52,7 +50,7 @@ func (l *layout) findZone(s *sample, given *time.Location) error {
 			name := strings.ToUpper(word)
 			switch meanings := zoneMeanings[name]; {
 			case len(meanings) > 1:
-				return askForZone(name, "the heading "+quote(heading))
+				return l.chooseZone(given, name, "the heading "+quote(heading))
 			// "et" is French, too.
 			case len(meanings) == 1 && (word == name || len(word) > 2):
 				word = meanings[0]
@@ -69,7 +67,11 @@ func (l *layout) findZone(s *sample, given *time.Location) error {
 	return nil
 }
 
-func askForZone(name, where string) error {
+// chooseZone takes the trader's zone for the meaning of a name, or asks for it.
+func (l *layout) chooseZone(given *time.Location, name, where string) error {
+	if l.zone = given; given != nil {
+		return nil
+	}
 	var choices []Choice
 	for _, meaning := range zoneMeanings[name] {
 		label := meaning

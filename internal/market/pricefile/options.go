@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"wick/internal/spelling"
 )
 
 // DayOrder says how to read a date such as 01/02/2024.
@@ -134,7 +136,7 @@ func setZone(o *Options, value string) error {
 	if offset == "" {
 		value = "UTC"
 	}
-	zone, err := time.LoadLocation(value)
+	zone, err := time.LoadLocation(spelling.Zone(value))
 	if err != nil {
 		return fmt.Errorf("%q is not a time zone; use a name such as America/New_York or an offset such as +02:00", value)
 	}

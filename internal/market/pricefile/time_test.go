@@ -114,7 +114,7 @@ func TestAZoneThatTheFileNamesIsUsedOrAskedAbout(t *testing.T) {
 			options = answer(t, mustAsk(t, options, text), c.flag)
 		}
 		series, report := mustRead(t, options, text)
-		if want := at("2024-07-16 " + c.want); series.TimeAt(0) != want || series.TimeAt(1) != want+minuteMillis || (c.flag == "" && report.Files[0].ZoneAssumed) {
+		if want := at("2024-07-16 " + c.want); series.TimeAt(0) != want || series.TimeAt(1) != want+minuteMillis || report.Files[0].ZoneAssumed {
 			t.Errorf("%+v: %s", c, report)
 		}
 	}
@@ -140,6 +140,17 @@ func TestDaysOfAMarketInTheEastKeepTheirDatesWhenWrittenInUTC(t *testing.T) {
 func TestATwoDigitYearIsNeverInTheFuture(t *testing.T) {
 	later := time.Now().Year() + 2
 	if _, report := mustRead(t, Options{}, closes(fmt.Sprintf("13 Jan %d", later%100))); report.First.Year() != later-100 {
+		t.Error(report)
+	}
+}
+
+func TestTheAnswerForOneFileDoesNotShiftAnotherThatNamesItsZone(t *testing.T) {
+	var options Options
+	if err := setZone(&options, "athens"); err != nil {
+		t.Fatal(err)
+	}
+	series, report := mustRead(t, options, "Time (EET),Close\n2024-07-04 12:00,1.5\n", "Time (UTC),Close\n2024-07-04 13:00,2.5\n")
+	if series.TimeAt(0) != at("2024-07-04 09:00") || series.TimeAt(1) != at("2024-07-04 13:00") {
 		t.Error(report)
 	}
 }
