@@ -129,7 +129,7 @@ func edit(sh *shell.Shell, d cycle.Definition, isNew bool, text string) {
 	named := labelled("Name", e.name)
 	kit.Show(named, isNew)
 	var takeUp *kit.Button
-	takeUp = kit.NewButton(kit.Inline, "Show my unsaved edits from before the file changed", func() {
+	takeUp = kit.NewButton(kit.Filled, "Show my unsaved edits from before the file changed", func() {
 		takeUp.Hide()
 		e.work.restore(sh, key)
 		e.show()

@@ -163,6 +163,10 @@ func (t *ticket) changed() {
 		return
 	}
 	t.Relayout()
+	if t.rows["price"].Visible() && t.order.Price == "" && !t.byRisk {
+		t.show("Enter a limit price", look.Muted, "")
+		return
+	}
 	var poll func(wait time.Duration)
 	poll = func(wait time.Duration) {
 		order := t.args()
