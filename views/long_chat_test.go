@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
 	"wick/agent/llm/llmtest"
@@ -41,5 +42,27 @@ func TestTurnsFarFromViewAreNotPaintedAndKeepTheirRoom(t *testing.T) {
 	}
 	if after := scroll.Content.MinSize().Height; wide >= height || after != wide {
 		t.Errorf("the height went from %v to %v when widened, and to %v when scrolled through", height, wide, after)
+	}
+}
+
+func TestOnlyTheLinesInSightOfALongAnswerArePainted(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Model.Reply(llmtest.Text("Opening" + strings.Repeat("\n\nMiddle", 300) + "\n\nClosing"))
+	ui.Send("All of it")
+	ui.See("Closing")
+	ui.Until("the answer", func() bool { return !ui.Session.Chat().Busy() && ui.Idle() })
+	ui.Sync()
+	painted := func() (words string) {
+		for _, text := range viewtest.All[*canvas.Text](ui) {
+			words += text.Text + " "
+		}
+		return words
+	}
+	scroll := slices.MaxFunc(viewtest.All[*container.Scroll](ui), func(a, b *container.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
+	for _, edge := range []string{"Closing", "Opening"} {
+		if lines := strings.Count(painted(), "Middle"); lines < 10 || lines > 40 || !strings.Contains(painted(), edge) {
+			t.Errorf("with %s in view, %d lines are painted: %s", edge, lines, painted())
+		}
+		scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: scroll.Content.Size().Height}})
 	}
 }

@@ -37,3 +37,14 @@ func (t *transcript) shelve() {
 		kit.Rescroll(t.scroll)
 	}
 }
+
+// sightOf returns the stretch of a reply's text that the transcript shows.
+func (v *turnView) sightOf(round *roundView) (top, bottom float32) {
+	t := v.panel.transcript
+	top = t.scroll.Offset.Y
+	for _, within := range [...]fyne.CanvasObject{t.column, v.shelf, v.content, v.replies, round.padded, round.text} {
+		top -= within.Position().Y
+	}
+	const overhang = 8 // of letters and outlines
+	return top - overhang, top + t.scroll.Size().Height + overhang
+}

@@ -109,6 +109,7 @@ func (v *turnView) showRounds(turn *agent.Turn) {
 func (v *turnView) newRound() *roundView {
 	round := &roundView{text: v.panel.newText()}
 	round.padded = kit.Pad(0, 2, round.text)
+	round.text.Sight = func() (top, bottom float32) { return v.sightOf(round) }
 	round.text.OnMark = func(i int, at fyne.Position) { v.panel.showFigure(round.figures[i], at) }
 	return round
 }

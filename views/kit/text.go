@@ -87,6 +87,15 @@ type textRenderer struct {
 	text    *Text
 	objects []fyne.CanvasObject
 	width   float32
+	// natural is the width of measured on one line. Fyne asks for it several times in every frame.
+	natural  float32
+	measured lettering
+}
+
+type lettering struct {
+	text  string
+	size  float32
+	style fyne.TextStyle
 }
 
 func (r *textRenderer) measure(text string) float32 {
@@ -96,11 +105,14 @@ func (r *textRenderer) measure(text string) float32 {
 func (r *textRenderer) lineHeight() float32 { return float32(int(r.text.size*1.42 + 0.5)) }
 
 func (r *textRenderer) MinSize() fyne.Size {
-	size := fyne.NewSize(0, r.lineHeight()*float32(max(len(r.objects), 1)))
-	if !r.text.shrinkable {
-		size.Width = r.measure(r.text.text)
+	t, height := r.text, r.lineHeight()*float32(max(len(r.objects), 1))
+	if t.shrinkable {
+		return fyne.NewSize(0, height)
 	}
-	return size
+	if now := (lettering{t.text, t.size, t.style}); now != r.measured {
+		r.measured, r.natural = now, r.measure(t.text)
+	}
+	return fyne.NewSize(r.natural, height)
 }
 
 func (r *textRenderer) Layout(size fyne.Size) {

@@ -35,10 +35,13 @@ type View struct {
 	// OnCopy receives a selection, code, a table as tab-separated text, or a link's address.
 	// If it is nil the text goes to the clipboard.
 	OnCopy func(text string)
+	// Sight, unless it is nil, returns the stretch of the view's height that can be seen. Fyne would paint the rest too.
+	Sight func() (top, bottom float32)
 
 	document  document
 	page      page
 	objects   []fyne.CanvasObject // one for each item of the page
+	inSight   []fyne.CanvasObject
 	selection selection
 }
 
@@ -113,8 +116,21 @@ func (r renderer) MinSize() fyne.Size { return fyne.NewSize(minWidth, r.view.pag
 func (r renderer) Destroy()           {}
 
 func (r renderer) Objects() []fyne.CanvasObject {
-	if selected := r.view.selection.objects; selected != nil {
-		return selected
+	v, all := r.view, r.view.objects
+	if v.selection.objects != nil {
+		all = v.selection.objects
 	}
-	return r.view.objects
+	if v.Sight == nil {
+		return all
+	}
+	top, bottom := v.Sight()
+	v.inSight = v.inSight[:0]
+	for _, object := range all {
+		// The one that takes the keyboard must stay, wherever it is.
+		_, focusable := object.(fyne.Focusable)
+		if y := object.Position().Y; focusable || y < bottom && y+object.Size().Height > top {
+			v.inSight = append(v.inSight, object)
+		}
+	}
+	return v.inSight
 }

@@ -80,12 +80,16 @@ func (s *Shell) Sync() {
 
 // Start syncs the views whenever the desk changes, and each second for what ages. At most one sync is ever waiting.
 func (s *Shell) Start() {
-	const frame = 15 * time.Millisecond
+	// Words come faster than they can be read, and each frame repaints the whole window.
+	const frame, streamingFrame = 15 * time.Millisecond, 50 * time.Millisecond
 	s.working.Go(func() {
 		for s.life.Err() == nil {
 			synced := make(chan struct{})
 			s.Do(func() { s.Sync(); close(synced) })
 			pause := time.After(frame)
+			if s.Session.Chat().Busy() {
+				pause = time.After(streamingFrame)
+			}
 			select {
 			case <-synced:
 				<-pause
