@@ -128,6 +128,11 @@ type Task struct {
 // Go runs work off the UI thread, then done on it, unless it was cancelled.
 // If it takes long and has a label, the status bar shows it with a Cancel button.
 func Go[T any](s *Shell, label string, work Work[T], done func(T, error)) *Task {
+	return start(s, label, work, done, make(chan struct{}))
+}
+
+// start closes handedBack once done is in the UI thread's queue.
+func start[T any](s *Shell, label string, work Work[T], done func(T, error), handedBack chan<- struct{}) *Task {
 	ctx, cancel := context.WithCancel(s.life)
 	task := &Task{Label: label, Cancel: cancel, started: time.Now()}
 	if label != "" {
@@ -136,6 +141,7 @@ func Go[T any](s *Shell, label string, work Work[T], done func(T, error)) *Task 
 	}
 	s.running++
 	s.working.Go(func() {
+		defer close(handedBack)
 		result, err := guarded(ctx, work)
 		s.Do(func() {
 			task.ended = true
@@ -249,17 +255,17 @@ func (s *Shell) RunOn(slot int, call command.Call, done func(command.Result, err
 	}, done, call.ID == "set_symbol")
 }
 
-// Queue is Go, but waits for the commands before it. Work that opens a symbol cancels the last such, which would only delay it.
+// Queue is Go, but waits for the commands before it, and its result follows theirs.
+// Work that opens a symbol cancels the last such, which would only delay it.
 func Queue[T any](s *Shell, label string, work Work[T], done func(T, error), opensSymbol bool) *Task {
 	before, finished := s.lastCommand, make(chan struct{})
 	s.lastCommand = finished
-	task := Go(s, label, func(ctx context.Context) (result T, err error) {
-		defer close(finished)
+	task := start(s, label, func(ctx context.Context) (result T, err error) {
 		if <-before; ctx.Err() != nil {
 			return result, ctx.Err()
 		}
 		return work(ctx)
-	}, done)
+	}, done, finished)
 	if opensSymbol {
 		s.opening.Stop()
 		s.opening, task.Label = task, "Opening the symbol…"
