@@ -271,3 +271,15 @@ func TestPagesPerformanceNotesAndExport(t *testing.T) {
 	holds(t, file.String(), "fill,binance:BTC/USDT,sell,500,78,USDT,1,0,-11000,,,")
 	holds(t, file.String(), "trader,kept\n6,2026-03-12T15:00:40Z,deposit,,,,,,,,,50000,")
 }
+
+func TestTheCurveIsFlatUntilTheFirstTrade(t *testing.T) {
+	k := newDesk(t)
+	for range 90 {
+		k.move(btc, 100)
+	}
+	k.run("place_order BTC/USDT buy 500")
+	p, err := k.Performance(t.Context(), "")
+	must(t, err)
+	opening, before, after := p.Curve[0], p.Curve[1], p.Curve[2]
+	same(t, "flat, then the fee", []bool{before.Equity == opening.Equity, before.At.Equal(after.At), after.Equity < before.Equity}, "[true true true]")
+}

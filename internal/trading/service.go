@@ -238,6 +238,9 @@ func (s *Service) edit(d *draft, name string, change func(*account) error) (engi
 		update.Plot, newDay = false, false
 	}
 	if update.Plot {
+		if len(old.Book.Positions) == 0 && len(a.Book.Positions) > 0 && now.Sub(a.Plotted) >= time.Minute {
+			update.Flat = &journal.Point{At: now, Equity: old.Book.Equity().InexactFloat64(), Deposits: old.Book.Deposits.InexactFloat64()}
+		}
 		a.Plotted = now
 	}
 	reset := a.Limits != old.Limits || a.Book.Costs != old.Book.Costs || !a.Disputed.Equal(old.Disputed)

@@ -84,7 +84,7 @@ var tones = map[Tone][2]color.Color{
 	Panel:      {rgb(0x151a23), rgb(0xf6f7fa)},
 	Raised:     {rgb(0x232a39), rgb(0xe6eaf1)},
 	Floating:   {rgb(0x1b212d), rgb(0xfcfcfe)},
-	Outline:    {rgb(0x364056), rgb(0xc5ccd9)},
+	Outline:    {rgb(0x4a5672), rgb(0xa9b2c3)},
 	Hover:      {rgba(0xaabbdd, 0x1c), rgba(0x223355, 0x14)},
 	Scrim:      {rgba(0x05070b, 0xa0), rgba(0x1b2230, 0x50)},
 	Warm:       {rgb(0x2c2618), rgb(0xfdf3dc)},

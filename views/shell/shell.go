@@ -172,7 +172,7 @@ func (t *Task) Stop() {
 // Running reports whether a task, which may be nil, has yet to end.
 func (t *Task) Running() bool { return t != nil && !t.ended }
 
-const slowTask = 150 * time.Millisecond
+const slowTask = 80 * time.Millisecond
 
 // Idle reports whether no labelled task, such as a command, is under way.
 func (s *Shell) Idle() bool { return len(s.tasks) == 0 }

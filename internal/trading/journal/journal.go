@@ -67,6 +67,8 @@ type Update struct {
 	engine.Changes
 	// Plot adds the equity to the curve, at Account.Plotted.
 	Plot bool
+	// Flat, unless it is nil, goes on the curve before that: the account held only cash until now.
+	Flat *Point
 }
 
 // Save stores updates, and the switches unless they are nil: all or nothing, and on disk when it returns.
@@ -123,6 +125,9 @@ func (w *writer) update(u Update) {
 			kind, symbol = "split", event.Split.Symbol
 		}
 		w.exec("INSERT INTO ledger (account, kind, symbol, body) VALUES (?, ?, ?, ?)", name, kind, string(symbol), w.encode(event))
+	}
+	if u.Flat != nil {
+		w.exec("INSERT INTO equity VALUES (?, ?, ?, ?)", name, u.Flat.At.UnixMilli(), u.Flat.Equity, u.Flat.Deposits)
 	}
 	if u.Plot {
 		w.exec("INSERT INTO equity VALUES (?, ?, ?, ?)",
