@@ -2,6 +2,8 @@ package journeys_test
 
 import (
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,7 +126,9 @@ func TestAnUnattendedNight(t *testing.T) {
 	}
 	apptest.Equal(t, "the trades", strings.Join(traded, ", "), "sell 0.1 BTC/USDT, buy 1 ETH/USDT, buy 0.1 BTC/USDT")
 	for kind, want := range map[cycle.Kind]int{cycle.Woke: 5, cycle.Model: 12, cycle.Order: 3, cycle.Refusal: 2, cycle.Failure: 1} {
-		apptest.Equal(t, "lines of the kind "+string(kind), countLogged(ui, kind), want)
+		if got := countLogged(ui, kind); got != want {
+			t.Errorf("%d lines of the kind %s, want %d: %v", got, kind, want, slices.DeleteFunc(cycleLog(ui), func(e cycle.Entry) bool { return e.Kind != kind }))
+		}
 	}
 	shown, cents := scrollThroughLog(ui), decimal.Zero
 	apptest.Contains(t, shown, "asked again", "rate limit", "compulsory stop", "open positions limit", "not placed again", "agents are halted", "$0.0010")
@@ -137,9 +141,12 @@ func TestAnUnattendedNight(t *testing.T) {
 	apptest.Equal(t, "the cents in the log", cents.String(), billed.String())
 }
 
+// staleFeed is rightly logged whenever the feed sees the test's clock skip before the next trade has come.
+var staleFeed = regexp.MustCompile(`^it cannot watch the market: (some bars from Binance may be missing|Binance has sent nothing new)`)
+
 func countLogged(ui *viewtest.UI, kind cycle.Kind) (count int) {
 	for _, entry := range cycleLog(ui) {
-		if entry.Kind == kind {
+		if entry.Kind == kind && !staleFeed.MatchString(entry.Text) {
 			count++
 		}
 	}
