@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 
@@ -50,13 +51,26 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 	if err != nil {
 		return errors.Join(err, desk.Close())
 	}
-	window := NewWindow(desk, frame, fyne.Do, saved)
+	// Once its loop has ended, Fyne runs what it is handed on the caller's goroutine, where views must not be touched.
+	var ended atomic.Bool
+	frame.SetOnClosed(func() { ended.Store(true) })
+	window := NewWindow(desk, frame, func(work func()) {
+		fyne.Do(func() {
+			if !ended.Load() {
+				work()
+			}
+		})
+	}, saved)
 	window.stayInTray(ctx, fyneApp)
 	window.Launch(launch)
 	// The app's own Quit closes the window first, and a pointer event that is still waiting then crashes the toolkit.
-	defer context.AfterFunc(ctx, func() { fyne.Do(fyneApp.Driver().Quit) })()
+	defer context.AfterFunc(ctx, func() {
+		ended.Store(true)
+		fyne.Do(fyneApp.Driver().Quit)
+	})()
 	window.Window.SetMaster()
 	err = showAndRun(fyneApp, frame)
+	ended.Store(true)
 	window.Stop()
 	return errors.Join(err, desk.Close())
 }

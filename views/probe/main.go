@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"runtime/pprof"
+	"sync"
 	"syscall"
 	"time"
 
@@ -40,7 +41,10 @@ type sample struct {
 	Goroutines int
 }
 
-// timedApp times what passes through fyne.Do. Only the UI thread touches its sample.
+// sampling guards the tasks as the program ends, when Fyne runs them on any goroutine.
+var sampling sync.Mutex
+
+// timedApp times what passes through fyne.Do. While it runs, only the UI thread touches its sample.
 type timedApp struct {
 	fyne.App
 	sample *sample
@@ -57,6 +61,8 @@ func (d timedDriver) DoFromGoroutine(task func(), wait bool) {
 	d.Driver.DoFromGoroutine(func() {
 		started := time.Now()
 		task()
+		sampling.Lock()
+		defer sampling.Unlock()
 		d.sample.Tasks = append(d.sample.Tasks, time.Since(started))
 	}, wait)
 }
