@@ -78,9 +78,16 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 func start(newApp func() fyne.App, theme string) fyne.App {
 	fyneApp := stillApp{newApp()}
 	fyne.SetCurrentApp(fyneApp)
+	// Fyne queues this hook while it empties its queue for the last time, and if the two cross it waits forever:
+	// the window is gone, yet cycles go on trading. The hook only saves preferences, which Wick does not use.
+	if lifecycle, has := fyneApp.Lifecycle().(stopHook); has {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 	fyneApp.Settings().SetTheme(look.Theme(theme))
 	return fyneApp
 }
+
+type stopHook interface{ SetOnStoppedHookExecuted(func()) }
 
 // stillApp turns the toolkit's animations off. Each frame repaints the whole
 // window, so a blinking text cursor alone would keep a core a quarter busy.
