@@ -82,10 +82,11 @@ func (d *Dock) positionsPage() page {
 
 func (d *Dock) orderLine(order engine.Order) kit.Line {
 	kind, price := charts.Title(order.Kind), order.Level()
+	if order.Kind == engine.StopLimit {
+		kind = "Stop, limit " + orders.Exact(order.Price)
+	}
 	if order.Kind == engine.Trailing {
 		kind = "Trail " + order.Trail.String()
-	} else if order.Kind == engine.StopLimit {
-		kind = "Stop, limit " + orders.Exact(order.Price)
 	} else if order.IsExit() && order.Role != engine.Close {
 		kind = charts.Title(order.Role)
 	} else if order.HasExits() {
