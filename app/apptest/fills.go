@@ -29,7 +29,7 @@ func AddFills(t testing.TB, folder string, fills int, end time.Time) {
 		_, err := book.Submit(engine.Request{Symbol: symbol, Side: side, Quantity: one}, engine.Conditions{Now: now})
 		Must(t, err)
 		book.Tick(symbol, price, now)
-		updates = append(updates, journal.Update{Account: accounts[0], Changes: book.Drain(), Plot: true})
+		updates = append(updates, journal.Update{Account: accounts[0], Changes: book.Drain(), Plot: []journal.Point{journal.PointOf(book, accounts[0].Plotted)}})
 	}
 	Must(t, ledger.Save(nil, updates...))
 	Must(t, db.Close())

@@ -45,7 +45,7 @@ func (s *Service) connect(saved journal.Account) (account, error) {
 func (s *Service) newPaper(name string, cash decimal.Decimal) journal.Update {
 	book, now := &engine.Book{Costs: engine.DefaultCosts}, s.options.Now()
 	book.Deposit(cash, now)
-	return journal.Update{Account: journal.Account{Name: name, Limits: engine.DefaultLimits(false), Book: book, Plotted: now}, Changes: book.Drain(), Plot: true}
+	return journal.Update{Account: journal.Account{Name: name, Limits: engine.DefaultLimits(false), Book: book, Plotted: now}, Changes: book.Drain(), Plot: []Point{journal.PointOf(book, now)}}
 }
 
 // AccountArgs describe a new account.

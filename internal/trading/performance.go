@@ -33,7 +33,7 @@ func (s *Service) Performance(ctx context.Context, name string) (Performance, er
 	}
 	curve, err := s.journal.Curve(ctx, a.Name)
 	book := a.Book
-	curve = append(curve, Point{At: s.options.Now().UTC(), Equity: book.Equity().InexactFloat64(), Deposits: book.Deposits.InexactFloat64()})
+	curve = append(curve, journal.PointOf(book, s.options.Now()))
 	p := Performance{Curve: thin(curve), Closed: book.Closes, WinRate: math.NaN(), ProfitFactor: math.NaN()}
 	if p.Return, p.MaxDrawdown = growth(curve); book.Closes > 0 {
 		p.WinRate = 100 * float64(book.Wins) / float64(book.Closes)

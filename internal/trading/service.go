@@ -231,20 +231,21 @@ func (s *Service) edit(d *draft, name string, change func(*account) error) (engi
 	}
 	a.Book.Forget()
 	update, now := journal.Update{Changes: a.Book.Drain()}, s.options.Now()
-	update.Plot = len(update.Events) > 0 || len(a.Book.Positions) > 0 && now.Sub(a.Plotted) >= plotPeriod && !a.Book.Equity().Equal(old.Book.Equity())
+	plot := len(update.Events) > 0 || len(a.Book.Positions) > 0 && now.Sub(a.Plotted) >= plotPeriod && !a.Book.Equity().Equal(old.Book.Equity())
 	// Once the day's opening profit is saved, a restart cannot reset the daily loss.
 	newDay := len(a.Book.Positions) > 0 && !a.Book.Today.Equal(old.Book.Today)
 	if s.options.ReadOnly {
-		update.Plot, newDay = false, false
+		plot, newDay = false, false
 	}
-	if update.Plot {
+	if plot {
+		// An account that held only cash was flat until now.
 		if len(old.Book.Positions) == 0 && len(a.Book.Positions) > 0 && now.Sub(a.Plotted) >= time.Minute {
-			update.Flat = &journal.Point{At: now, Equity: old.Book.Equity().InexactFloat64(), Deposits: old.Book.Deposits.InexactFloat64()}
+			update.Plot = []Point{journal.PointOf(old.Book, now)}
 		}
-		a.Plotted = now
+		update.Plot, a.Plotted = append(update.Plot, journal.PointOf(a.Book, now)), now
 	}
 	reset := a.Limits != old.Limits || a.Book.Costs != old.Book.Costs || !a.Disputed.Equal(old.Disputed)
-	if update.Account = a.Account; update.Plot || newDay || reset || !update.Empty() {
+	if update.Account = a.Account; plot || newDay || reset || !update.Empty() {
 		d.updates = append(d.updates, update)
 	}
 	return update.Changes, nil

@@ -44,7 +44,7 @@ type Shell struct {
 	saidAt      time.Time
 }
 
-// New returns a shell. Dispatch runs a function on the UI thread; it is fyne.Do, except in tests.
+// New returns a shell. Dispatch runs a function on the UI thread, for as long as there is one.
 func New(desk *app.Desk, window fyne.Window, dispatch func(func())) *Shell {
 	s := &Shell{Desk: desk, Window: window, Drafts: Drafts{}, dispatch: dispatch, lastCommand: make(chan struct{})}
 	s.life, s.end = context.WithCancel(context.Background())

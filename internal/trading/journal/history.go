@@ -96,6 +96,11 @@ type Point struct {
 	Equity, Deposits float64
 }
 
+// PointOf returns a book's place on the equity curve at a time.
+func PointOf(book *engine.Book, at time.Time) Point {
+	return Point{At: at.UTC(), Equity: book.Equity().InexactFloat64(), Deposits: book.Deposits.InexactFloat64()}
+}
+
 // Curve returns an account's equity, oldest first.
 func (j Journal) Curve(ctx context.Context, account string) ([]Point, error) {
 	return collect(ctx, j, func(rows *sql.Rows, point *Point) error {

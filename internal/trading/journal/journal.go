@@ -65,10 +65,8 @@ func (j Journal) Load(ctx context.Context) (accounts []Account, switches Switche
 type Update struct {
 	Account Account
 	engine.Changes
-	// Plot adds the equity to the curve, at Account.Plotted.
-	Plot bool
-	// Flat, unless it is nil, goes on the curve before that: the account held only cash until now.
-	Flat *Point
+	// Plot is added to the equity curve.
+	Plot []Point
 }
 
 // Save stores updates, and the switches unless they are nil: all or nothing, and on disk when it returns.
@@ -110,7 +108,7 @@ func (w *writer) encode(value any) []byte {
 }
 
 func (w *writer) update(u Update) {
-	name, book := u.Account.Name, u.Account.Book
+	name := u.Account.Name
 	w.exec("INSERT INTO accounts VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body", name, w.encode(u.Account))
 	for _, order := range u.Orders {
 		w.exec(`INSERT INTO orders (account, id, intent, open, body) VALUES (?, ?, NULLIF(?, ''), ?, ?)
@@ -126,12 +124,8 @@ func (w *writer) update(u Update) {
 		}
 		w.exec("INSERT INTO ledger (account, kind, symbol, body) VALUES (?, ?, ?, ?)", name, kind, string(symbol), w.encode(event))
 	}
-	if u.Flat != nil {
-		w.exec("INSERT INTO equity VALUES (?, ?, ?, ?)", name, u.Flat.At.UnixMilli(), u.Flat.Equity, u.Flat.Deposits)
-	}
-	if u.Plot {
-		w.exec("INSERT INTO equity VALUES (?, ?, ?, ?)",
-			name, u.Account.Plotted.UnixMilli(), book.Equity().InexactFloat64(), book.Deposits.InexactFloat64())
+	for _, point := range u.Plot {
+		w.exec("INSERT INTO equity VALUES (?, ?, ?, ?)", name, point.At.UnixMilli(), point.Equity, point.Deposits)
 	}
 }
 
