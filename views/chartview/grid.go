@@ -41,10 +41,7 @@ func (g *Grid) sync() {
 		for len(g.views) < workspace.Grid {
 			g.views = append(g.views, newView(g, len(g.views)))
 		}
-		g.Charts.Objects = nil
-		if len(g.views) > 1 { // shows through the gaps
-			g.Charts.Objects = append(g.Charts.Objects, kit.NewSurface(look.Outline, look.None, 0))
-		}
+		g.Charts.Objects = []fyne.CanvasObject{kit.NewSurface(look.Outline, look.None, 0), kit.NewSurface(look.Outline, look.None, 0)}
 		for _, view := range g.views {
 			g.Charts.Objects = append(g.Charts.Objects, view)
 		}
@@ -112,29 +109,31 @@ func (g *Grid) shareCrosshair(from *View, t int64) {
 	}
 }
 
-// tiles lays out one chart, two side by side, or four, over a backdrop.
+// tiles lays out an upright line and a level one, then the charts that they part: one, two side by side, or four.
 type tiles struct{}
 
 func (tiles) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (tiles) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	if len(objects) == 0 {
-		return
+	upright, level, views := objects[0], objects[1], objects[2:]
+	// Where there is one column or one row, its line lies just past the edge.
+	parting := fyne.NewPos(size.Width, size.Height)
+	if kit.Show(upright, len(views) > 1); upright.Visible() {
+		parting.X = float32(int(size.Width/2)) - 1
 	}
-	objects[0].Resize(size)
-	objects[0].Move(fyne.Position{})
-	middle := fyne.NewPos(float32(int(size.Width/2)), float32(int(size.Height/2)))
-	for i, chart := range objects[1:] {
-		at, end := fyne.Position{}, fyne.NewPos(middle.X-1, size.Height)
+	if kit.Show(level, len(views) > 2); level.Visible() {
+		parting.Y = float32(int(size.Height/2)) - 1
+	}
+	kit.Place(upright, parting.X, 0, 1, size.Height)
+	kit.Place(level, 0, parting.Y, size.Width, 1)
+	for i, view := range views {
+		at, end := fyne.Position{}, parting
 		if i%2 == 1 {
-			at.X, end.X = middle.X, size.Width
+			at.X, end.X = parting.X+1, size.Width
 		}
-		if len(objects) > 3 && i < 2 {
-			end.Y = middle.Y - 1
-		} else if len(objects) > 3 {
-			at.Y = middle.Y
+		if i >= 2 {
+			at.Y, end.Y = parting.Y+1, size.Height
 		}
-		chart.Move(at)
-		chart.Resize(fyne.NewSize(end.X-at.X, end.Y-at.Y))
+		kit.Place(view, at.X, at.Y, end.X-at.X, end.Y-at.Y)
 	}
 }

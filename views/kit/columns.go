@@ -54,7 +54,7 @@ func (c *columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		if needed < room && wished > 0 {
 			width += wish(i) * (room - needed) / wished
 		}
-		place(object, float32(int(left)), 0, max(1, float32(int(width+0.5))), size.Height)
+		Place(object, float32(int(left)), 0, max(1, float32(int(width+0.5))), size.Height)
 		left += width + gap
 	}
 }

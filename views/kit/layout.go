@@ -77,19 +77,20 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		switch {
 		case l.vertical:
-			place(object, 0, at, size.Width, length)
+			Place(object, 0, at, size.Width, length)
 		case l.stretch:
-			place(object, at, 0, length, size.Height)
+			Place(object, at, 0, length, size.Height)
 		default:
 			object.Resize(fyne.NewSize(length, object.Size().Height))
 			height := object.MinSize().Height
-			place(object, at, float32(int(size.Height-height)/2), length, height)
+			Place(object, at, float32(int(size.Height-height)/2), length, height)
 		}
 		at += length + l.gap
 	}
 }
 
-func place(object fyne.CanvasObject, x, y, width, height float32) {
+// Place gives an object its room.
+func Place(object fyne.CanvasObject, x, y, width, height float32) {
 	object.Resize(fyne.NewSize(width, height))
 	if at := fyne.NewPos(x, y); object.Position() != at { // moving repaints the window, even to the same place
 		object.Move(at)
@@ -116,7 +117,7 @@ func (i inset) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (i inset) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	for _, object := range objects {
-		place(object, i.left, i.top, max(0, size.Width-i.left-i.right), max(0, size.Height-i.top-i.bottom))
+		Place(object, i.left, i.top, max(0, size.Width-i.left-i.right), max(0, size.Height-i.top-i.bottom))
 	}
 }
 
@@ -187,7 +188,7 @@ func (f *flow) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (f *flow) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	f.width = size.Width
-	f.arrange(objects, place)
+	f.arrange(objects, Place)
 }
 
 // Relayout lays a tree of containers out again after objects were added, shown or hidden.

@@ -42,7 +42,7 @@ func ShowMenu(in fyne.CanvasObject, at fyne.Position, items ...*fyne.MenuItem) {
 	if at.Y+size.Height > room.Height-margin {
 		at.Y -= size.Height
 	}
-	place(card, float32(int(max(margin, min(at.X, room.Width-size.Width-margin)))), float32(int(max(margin, at.Y))), size.Width, size.Height)
+	Place(card, float32(int(max(margin, min(at.X, room.Width-size.Width-margin)))), float32(int(max(margin, at.Y))), size.Width, size.Height)
 	m.layer = container.NewWithoutLayout(card)
 	m.ExtendBaseWidget(m)
 	tips.hide()

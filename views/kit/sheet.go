@@ -57,14 +57,14 @@ func (l sheetLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 	if uncovered.bar != nil {
 		room.Height -= uncovered.bar.Size().Height
 	}
-	place(objects[0], 0, 0, room.Width, room.Height)
+	Place(objects[0], 0, 0, room.Width, room.Height)
 	card, size := objects[1], l.sheet.size
 	size.Width = min(size.Width, room.Width-2*margin)
 	if card.Resize(fyne.NewSize(size.Width, card.Size().Height)); size.Height == 0 {
 		size.Height = card.MinSize().Height
 	}
 	size.Height = min(size.Height, room.Height-2*margin)
-	place(card, float32(int(room.Width-size.Width)/2), float32(int(max(margin, min((room.Height-size.Height)/2, room.Height/6)))), size.Width, size.Height)
+	Place(card, float32(int(room.Width-size.Width)/2), float32(int(max(margin, min((room.Height-size.Height)/2, room.Height/6)))), size.Width, size.Height)
 }
 
 // Relayout lays the sheet out again after its content changed.

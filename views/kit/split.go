@@ -54,11 +54,11 @@ func (s split) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 	}
 	rightEdge := size.Width - widths[1]
-	place(objects[0], 0, 0, max(widths[0]-1, 0), size.Height)
-	place(objects[1], widths[0], 0, max(rightEdge-widths[0], 0), size.Height)
-	place(objects[2], rightEdge+1, 0, max(widths[1]-1, 0), size.Height)
-	place(objects[3], widths[0]-1-handleReach, 0, 2*handleReach+1, size.Height)
-	place(objects[4], rightEdge-handleReach, 0, 2*handleReach+1, size.Height)
+	Place(objects[0], 0, 0, max(widths[0]-1, 0), size.Height)
+	Place(objects[1], widths[0], 0, max(rightEdge-widths[0], 0), size.Height)
+	Place(objects[2], rightEdge+1, 0, max(widths[1]-1, 0), size.Height)
+	Place(objects[3], widths[0]-1-handleReach, 0, 2*handleReach+1, size.Height)
+	Place(objects[4], rightEdge-handleReach, 0, 2*handleReach+1, size.Height)
 }
 
 type drawer struct{ height *float32 }
@@ -87,10 +87,10 @@ func (d drawer) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		body = max(0, min(*d.height, size.Height-strip-leastMain))
 	}
 	edge := size.Height - strip - body - 1
-	place(objects[0], 0, 0, size.Width, edge)
-	place(objects[1], 0, edge+1, size.Width, strip)
-	place(objects[2], 0, edge+1+strip, size.Width, body)
-	place(objects[3], 0, edge-handleReach, size.Width, 2*handleReach+1)
+	Place(objects[0], 0, 0, size.Width, edge)
+	Place(objects[1], 0, edge+1, size.Width, strip)
+	Place(objects[2], 0, edge+1+strip, size.Width, body)
+	Place(objects[3], 0, edge-handleReach, size.Width, 2*handleReach+1)
 }
 
 type handle struct {
@@ -130,5 +130,5 @@ func (c centre) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 	width := max(0, min(c.width, room.Width-24))
 	objects[0].Resize(fyne.NewSize(width, objects[0].Size().Height))
 	height := objects[0].MinSize().Height
-	place(objects[0], float32(int(room.Width-width)/2), float32(int(max(0, room.Height-height))/2), width, height)
+	Place(objects[0], float32(int(room.Width-width)/2), float32(int(max(0, room.Height-height))/2), width, height)
 }

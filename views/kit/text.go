@@ -141,7 +141,7 @@ func (r *textRenderer) arrange() {
 		if r.width > 0 {
 			left = float32(int((r.width - size.Width) * float32(t.align) / 2))
 		}
-		place(object, left, float32(i)*r.lineHeight()+float32(int((r.lineHeight()-size.Height)/2)), size.Width, size.Height)
+		Place(object, left, float32(i)*r.lineHeight()+float32(int((r.lineHeight()-size.Height)/2)), size.Width, size.Height)
 	}
 }
 

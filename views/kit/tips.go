@@ -45,7 +45,7 @@ func (t *tipLayer) announce(tip string, at fyne.Position, size fyne.Size) {
 		if y+own.Height > room.Height {
 			y = at.Y - own.Height - 5
 		}
-		place(t.card, max(4, min(at.X, room.Width-own.Width-4)), y, own.Width, own.Height)
+		Place(t.card, max(4, min(at.X, room.Width-own.Width-4)), y, own.Width, own.Height)
 		t.card.Show()
 		Relayout(t.card)
 	})
