@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
@@ -42,9 +41,8 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 		return showFailure(ctx, newApp, errors.Join(err, desk.Close()))
 	}
 	fyneApp := start(newApp, desk.Settings().Theme)
-	// Most of the heap is price columns, which hold no pointers, so collecting often is cheap and halves the memory.
 	fyneApp.Lifecycle().SetOnStarted(func() {
-		debug.SetGCPercent(20)
+		go paceCollector(ctx)
 		go slog.Info("the window is open", "version", fyneApp.Metadata().Version)
 	})
 	frame, err := openWindow(fyneApp, "Wick")
@@ -76,7 +74,8 @@ func Run(ctx context.Context, newApp func() fyne.App, options app.Options, launc
 }
 
 func start(newApp func() fyne.App, theme string) fyne.App {
-	fyneApp := stillApp{newApp()}
+	inner := newApp()
+	fyneApp := stillApp{inner, stillSettings{inner.Settings()}}
 	fyne.SetCurrentApp(fyneApp)
 	// Fyne queues this hook while it empties its queue for the last time, and if the two cross it waits forever:
 	// the window is gone, yet cycles go on trading. The hook only saves preferences, which Wick does not use.
@@ -91,9 +90,12 @@ type stopHook interface{ SetOnStoppedHookExecuted(func()) }
 
 // stillApp turns the toolkit's animations off. Each frame repaints the whole
 // window, so a blinking text cursor alone would keep a core a quarter busy.
-type stillApp struct{ fyne.App }
+type stillApp struct {
+	fyne.App
+	settings fyne.Settings
+}
 
-func (a stillApp) Settings() fyne.Settings { return stillSettings{a.App.Settings()} }
+func (a stillApp) Settings() fyne.Settings { return a.settings }
 
 type stillSettings struct{ fyne.Settings }
 

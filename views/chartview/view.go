@@ -57,7 +57,7 @@ func newView(grid *Grid, slot int) *View {
 	v.state = kit.Centred(420, kit.Column(8, v.headline, v.detail, kit.Row(0, kit.Grow(), v.simulate, kit.Grow())))
 	jump := kit.IconButton("now", "Jump to now", 28, func() { v.run("go_to_now", nil) })
 	v.jump = kit.Hidden(kit.Margins(0, 0, 96, 38, kit.Column(0, kit.Grow(), kit.Row(0, kit.Grow(), kit.Card(look.Raised, look.Outline, jump)))))
-	v.activeBorder = kit.Hidden(kit.NewSurface(look.None, look.Link, 0))
+	v.activeBorder = kit.Hidden(kit.Frame(look.Link, 1))
 	v.layers = kit.Bounded(160, 120, v.raster, v.state, v.jump, v.activeBorder)
 	v.ExtendBaseWidget(v)
 	return v

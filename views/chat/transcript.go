@@ -1,15 +1,12 @@
 package chat
 
 import (
-	"time"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"wick/agent"
 	"wick/internal/trading"
 	"wick/views/kit"
-	"wick/views/look"
 )
 
 // pageTurns is how many turns are laid out at first, so that a long chat opens as fast as a short one.
@@ -25,8 +22,6 @@ type transcript struct {
 	// turns are those from first on.
 	turns []*turnView
 	first int
-	// fontsAsked is set once loadFonts has run.
-	fontsAsked bool
 }
 
 func newTranscript(panel *Panel) *transcript {
@@ -49,20 +44,9 @@ func (t *transcript) show(chat *agent.Chat) {
 			t.turns, t.first = t.turns[pageTurns:], t.first+pageTurns
 		}
 	}
-	if chat.Busy() && !t.fontsAsked {
-		t.loadFonts()
-	}
 	t.layOut(chat)
 	if following {
 		t.scroll.ScrollToBottom()
-	}
-}
-
-// loadFonts has Fyne parse an answer's fonts while the model is still silent. Each takes a frame or two, so they go one at a time.
-func (t *transcript) loadFonts() {
-	t.fontsAsked = true
-	for i, style := range []fyne.TextStyle{{Italic: true}, {Monospace: true}} {
-		t.panel.shell.After(time.Duration(i+1)*80*time.Millisecond, func() { fyne.MeasureText("a", look.Regular, style) })
 	}
 }
 

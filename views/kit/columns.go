@@ -12,7 +12,7 @@ type columns struct {
 
 func (c *columns) makeRoom(column int, text *Text) {
 	const mostForWords = 120
-	width := fyne.MeasureText(text.text, text.size, text.style).Width + 1
+	width := text.widthOf(text.text) + 1
 	if !c.headings[column].Numeric {
 		width = min(width, mostForWords)
 	}

@@ -109,7 +109,8 @@ func (i inset) MinSize(objects []fyne.CanvasObject) fyne.Size {
 	size := i.least
 	for _, object := range objects {
 		if !i.fixed && object.Visible() {
-			size = size.Max(object.MinSize().AddWidthHeight(i.left+i.right, i.top+i.bottom))
+			least := object.MinSize() // Size.Max would allocate, and Fyne asks this thousands of times a frame
+			size = fyne.NewSize(max(size.Width, least.Width+i.left+i.right), max(size.Height, least.Height+i.top+i.bottom))
 		}
 	}
 	return size

@@ -70,6 +70,12 @@ func Card(fill, stroke look.Tone, object fyne.CanvasObject) *fyne.Container {
 	return Layers(NewSurface(fill, stroke, 7), object)
 }
 
+// Frame is a line around its room. Without a GPU, an outlined Surface would pay for every pixel inside it.
+func Frame(tone look.Tone, thickness float32) *fyne.Container {
+	edge := func() fyne.CanvasObject { return AtLeast(thickness, thickness, NewSurface(tone, look.None, 0)) }
+	return Column(0, edge(), Grow(Across(edge(), Grow(), edge())), edge())
+}
+
 // Rule is a hairline: level in a column, upright in Across.
 func Rule() fyne.CanvasObject { return AtLeast(1, 1, NewSurface(look.Border, look.None, 0)) }
 

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"wick/views/look"
+	"wick/views/look/typeface"
 )
 
 // Text is plain text without padding. Too wide for its room, it wraps or ends in an ellipsis.
@@ -76,6 +77,11 @@ func (t *Text) Set(text string) bool {
 
 func (t *Text) String() string { return t.text }
 
+func (t *Text) widthOf(text string) float32 {
+	extent, _ := typeface.Measure(text, t.size, t.style)
+	return float32(math.Ceil(float64(extent.Width)))
+}
+
 // CreateRenderer implements fyne.Widget.
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	r := &textRenderer{text: t}
@@ -98,10 +104,6 @@ type lettering struct {
 	style fyne.TextStyle
 }
 
-func (r *textRenderer) measure(text string) float32 {
-	return float32(math.Ceil(float64(fyne.MeasureText(text, r.text.size, r.text.style).Width)))
-}
-
 func (r *textRenderer) lineHeight() float32 { return float32(int(r.text.size*1.42 + 0.5)) }
 
 func (r *textRenderer) MinSize() fyne.Size {
@@ -110,7 +112,7 @@ func (r *textRenderer) MinSize() fyne.Size {
 		return fyne.NewSize(0, height)
 	}
 	if now := (lettering{t.text, t.size, t.style}); now != r.measured {
-		r.measured, r.natural = now, r.measure(t.text)
+		r.measured, r.natural = now, t.widthOf(t.text)
 	}
 	return fyne.NewSize(r.natural, height)
 }
@@ -135,7 +137,7 @@ func (r *textRenderer) arrange() {
 	r.objects, t.ink = r.objects[:len(lines)], look.Color(t.tone)
 	for i, line := range lines {
 		object := r.objects[i].(*canvas.Text)
-		object.Text, object.Color, object.TextSize, object.TextStyle = line, t.ink, t.size, t.style
+		object.Text, object.Color, object.TextSize, object.TextStyle, object.FontSource = line, t.ink, t.size, t.style, typeface.Source(line, t.style)
 		// Whole units keep the letters sharp.
 		size, left := object.MinSize(), float32(0)
 		if r.width > 0 {
@@ -149,7 +151,7 @@ func (r *textRenderer) lines() (lines []string) {
 	const maxLines, maxLine = 60, 600
 	if !r.text.wrapping || r.width <= 0 {
 		line := strings.ReplaceAll(r.text.text, "\n", " ")
-		if line = strings.ToValidUTF8(line[:min(len(line), maxLine)], ""); r.width > 0 && r.measure(line) > r.width {
+		if line = strings.ToValidUTF8(line[:min(len(line), maxLine)], ""); r.width > 0 && r.text.widthOf(line) > r.width {
 			line = strings.TrimSpace(line[:r.fitting(line, "…")]) + "…"
 		}
 		return []string{line}
@@ -172,7 +174,7 @@ func (r *textRenderer) lines() (lines []string) {
 
 // fitting returns how many bytes of text fit before a suffix: whole letters, and at least one.
 func (r *textRenderer) fitting(text, suffix string) int {
-	if r.measure(text+suffix) <= r.width {
+	if r.text.widthOf(text+suffix) <= r.width {
 		return len(text)
 	}
 	var ends []int
@@ -182,7 +184,7 @@ func (r *textRenderer) fitting(text, suffix string) int {
 	if len(ends) == 0 {
 		return 0
 	}
-	return ends[max(0, sort.Search(len(ends), func(i int) bool { return r.measure(text[:ends[i]]+suffix) > r.width })-1)]
+	return ends[max(0, sort.Search(len(ends), func(i int) bool { return r.text.widthOf(text[:ends[i]]+suffix) > r.width })-1)]
 }
 
 func (r *textRenderer) Objects() []fyne.CanvasObject { return r.objects }

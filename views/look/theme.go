@@ -6,11 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"golang.org/x/image/font/gofont/gomono"
 
-	"wick/assets"
 	"wick/charts/paint"
 	"wick/charts/raster"
+	"wick/views/look/typeface"
 )
 
 // Tone names a colour of the theme.
@@ -107,13 +106,6 @@ var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameInputRadius: 6, theme.SizeNameSelectionRadius: 4, theme.SizeNameScrollBar: 9, theme.SizeNameScrollBarSmall: 3,
 }
 
-var fonts = map[fyne.TextStyle]fyne.Resource{
-	{}:                         fyne.NewStaticResource("Inter-Regular.otf", assets.FontRegular),
-	{Bold: true}:               fyne.NewStaticResource("Inter-SemiBold.otf", assets.FontBold),
-	{Italic: true}:             fyne.NewStaticResource("Inter-Italic.otf", assets.FontItalic),
-	{Bold: true, Italic: true}: fyne.NewStaticResource("Inter-SemiBoldItalic.otf", assets.FontBoldItalic),
-}
-
 // Theme is "dark", "light" or "system".
 type Theme string
 
@@ -133,18 +125,12 @@ func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.
 	return theme.DefaultTheme().Color(name, variant)
 }
 
-// Fyne cuts the underscore off its own fixed-width font at small sizes.
-var monospace = fyne.NewStaticResource("GoMono.ttf", gomono.TTF)
-
 // Font implements fyne.Theme.
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
-	switch {
-	case style.Symbol:
+	if style.Symbol {
 		return theme.DefaultTheme().Font(style)
-	case style.Monospace:
-		return monospace
 	}
-	return fonts[fyne.TextStyle{Bold: style.Bold, Italic: style.Italic}]
+	return typeface.Of(style)
 }
 
 // Icon implements fyne.Theme.

@@ -7,7 +7,7 @@ func (p *page) addCode(b block, room column) {
 	padding, from := p.look.em(0.65), p.checkpoint
 	inside := room.inset(padding)
 	if from.parts == 0 {
-		from.frame = p.openFrame(room, p.look.surface)
+		from.frame = p.openFrame(room)
 		header := p.addCopyButton(room, p.height)
 		language := wrap([]span{{b.language, style{muted: true}}}, p.look.em(0.85), inside.width-header)
 		p.addLine(language[0], p.look.em(0.85), inside.left, p.height+p.look.em(0.3))

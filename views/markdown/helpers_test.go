@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"github.com/google/go-cmp/cmp"
 
-	"wick/assets"
+	"wick/views/look/typeface"
 )
 
 func TestMain(m *testing.M) {
@@ -30,25 +30,13 @@ type chatTheme struct {
 var (
 	dark  = &chatTheme{theme.DefaultTheme(), theme.VariantDark, 13}
 	light = &chatTheme{theme.DefaultTheme(), theme.VariantLight, 13}
-
-	fonts = map[fyne.TextStyle]fyne.Resource{
-		{}:                         fyne.NewStaticResource("regular", assets.FontRegular),
-		{Bold: true}:               fyne.NewStaticResource("bold", assets.FontBold),
-		{Italic: true}:             fyne.NewStaticResource("italic", assets.FontItalic),
-		{Bold: true, Italic: true}: fyne.NewStaticResource("bold italic", assets.FontBoldItalic),
-	}
 )
 
 func (c *chatTheme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
 	return c.Theme.Color(name, c.variant)
 }
 
-func (c *chatTheme) Font(style fyne.TextStyle) fyne.Resource {
-	if font, ok := fonts[style]; ok {
-		return font
-	}
-	return c.Theme.Font(style)
-}
+func (*chatTheme) Font(style fyne.TextStyle) fyne.Resource { return typeface.Of(style) }
 
 func (c *chatTheme) Size(name fyne.ThemeSizeName) float32 {
 	if name == theme.SizeNameText {
@@ -107,6 +95,8 @@ func describe(view *View) string {
 			fmt.Fprintln(&out, object.Text, object.TextSize, object.TextStyle, object.Color)
 		case *canvas.Rectangle:
 			fmt.Fprintln(&out, object.FillColor, object.StrokeColor, object.StrokeWidth, object.CornerRadius)
+		case *canvas.Raster:
+			fmt.Fprintln(&out, object.Generator(int(object.Size().Width), 1))
 		case *linkArea:
 			fmt.Fprintln(&out, "link", object.address)
 		case *copyButton:

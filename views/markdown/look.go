@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+
+	"wick/views/look/typeface"
 )
 
 // look is all that the view takes from the theme. It is comparable, so that a change can be noticed.
@@ -85,7 +87,7 @@ func faceOf(style style, size float32) face {
 }
 
 func (f face) measure(text string) (size fyne.Size, baseline float32) {
-	return fyne.CurrentApp().Driver().RenderedTextSize(text, f.size, f.style, nil)
+	return typeface.Measure(text, f.size, f.style)
 }
 
 func (f face) width(text string) float32 {

@@ -83,8 +83,5 @@ func (p *page) addMark(mark numberedMark, room column, top, size float32) {
 }
 
 func (p *page) addDashes(room column, top, length float32, colour color.NRGBA) {
-	const gap = 2
-	for left := round(room.left); left < room.right(); left += length + gap {
-		p.addBox(column{left, min(length, room.right()-left)}, top, 1, colour, 0)
-	}
+	p.items = append(p.items, item{kind: dashesItem, position: fyne.NewPos(round(room.left), top), size: fyne.NewSize(ceil(room.width), 1), colour: colour, dash: length})
 }

@@ -48,14 +48,20 @@ func TestMarkStyles(t *testing.T) {
 	look := viewOf("x", 300).page.look
 	for style, want := range map[MarkStyle]struct {
 		text, line color.Color
-		broken     bool
-	}{Traced: {look.link, look.underline(), false}, Derived: {look.link, look.link, true}, Missing: {look.text, look.warning, true}} {
+		pattern    string
+	}{Traced: {look.link, look.underline(), "------------"}, Derived: {look.link, look.link, "-  -  -  -  "}, Missing: {look.text, look.warning, "----  ----  "}} {
 		view := viewOf("at 66,000.", 300)
 		view.SetMarks([]Mark{{3, 9, style}})
-		boxes := objectsOf[*canvas.Rectangle](view)
 		equal(t, "text colour", want.text, textNamed(t, view, "66,000").Color)
-		equal(t, "line colour", want.line, boxes[0].FillColor)
-		equal(t, "broken line", want.broken, len(boxes) > 1)
+		colourAt := func(int) color.Color { return objectsOf[*canvas.Rectangle](view)[0].FillColor }
+		for _, dashes := range objectsOf[*canvas.Raster](view) {
+			colourAt = func(x int) color.Color { return dashes.Generator(int(dashes.Size().Width), 1).At(x, 0) }
+		}
+		pattern := ""
+		for x := range len(want.pattern) {
+			pattern += map[color.Color]string{want.line: "-", color.NRGBA{}: " "}[colourAt(x)]
+		}
+		equal(t, "line", want.pattern, pattern)
 	}
 }
 

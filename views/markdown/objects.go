@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"image"
 	"net/url"
 
 	"fyne.io/fyne/v2"
@@ -8,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"wick/views/look/typeface"
 )
 
 // realize makes the objects from first on, and the grown one, match the page's items. It reuses
@@ -39,7 +42,12 @@ func (v *View) styledFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
 	case textItem:
 		text := reuse[canvas.Text](old)
 		text.Text, text.Color, text.TextSize, text.TextStyle = item.text, item.colour, item.face.size, item.face.style
+		text.FontSource = typeface.Source(item.text, item.face.style)
 		return text
+	case dashesItem:
+		dashes := reuse[canvas.Raster](old)
+		dashes.Generator = item.paintDashes
+		return dashes
 	case boxItem:
 		box := reuse[canvas.Rectangle](old)
 		box.FillColor, box.StrokeColor, box.StrokeWidth, box.CornerRadius = item.colour, item.outline, 0, item.radius
@@ -63,6 +71,19 @@ func (v *View) styledFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
 		button.view, button.block = v, item.index
 		return button
 	}
+}
+
+// paintDashes draws a broken line as one picture, where a box for each dash would cost a draw call.
+func (i item) paintDashes(width, height int) image.Image {
+	const gap = 2
+	picture, scale := image.NewNRGBA(image.Rect(0, 0, width, height)), float32(width)/i.size.Width
+	dash, period := max(int(round(i.dash*scale)), 1), max(int(round((i.dash+gap)*scale)), 2)
+	for pixel := range width * height {
+		if x := pixel % width; x%period < dash {
+			picture.SetNRGBA(x, pixel/width, i.colour)
+		}
+	}
+	return picture
 }
 
 func reuse[T any](old any) *T {

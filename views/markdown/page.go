@@ -17,6 +17,7 @@ type item struct {
 	colour   color.NRGBA
 	outline  color.NRGBA // of a box
 	radius   float32
+	dash     float32 // the length of each
 
 	// For selecting text.
 	lead                string // the white space before it that is not drawn
@@ -28,6 +29,7 @@ type itemKind int
 const (
 	textItem itemKind = iota
 	boxItem
+	dashesItem
 	linkItem
 	markItem
 	copyItem
@@ -51,7 +53,7 @@ type checkpoint struct {
 	blockEnd
 	lead string
 
-	frame   int          // the item around a code block or table
+	frame   int          // the item around a code block
 	pieces  []span       // of a paragraph's unfinished line,
 	used    float32      // and their width
 	widths  columnWidths // of a table's settled rows,
@@ -83,7 +85,7 @@ func (p *page) layOut(blocks []block, first place) (fresh, grown int) {
 	grown = -1
 	if resumes {
 		kept, p.lead = p.checkpoint.blockEnd, p.checkpoint.lead
-		if blocks[first.block].kind != paragraphBlock {
+		if blocks[first.block].kind == codeBlock {
 			grown = p.checkpoint.frame
 		}
 	}
@@ -183,10 +185,10 @@ func (p *page) addCopyButton(room column, top float32) float32 {
 }
 
 // openFrame starts a rounded border at the end of the page, and returns its item.
-func (p *page) openFrame(room column, fill color.NRGBA) int {
+func (p *page) openFrame(room column) int {
 	p.items = append(p.items, item{
 		kind: boxItem, position: fyne.NewPos(room.left, p.height), size: fyne.NewSize(room.width, 0),
-		colour: fill, outline: p.look.border, radius: p.look.radius,
+		colour: p.look.surface, outline: p.look.border, radius: p.look.radius,
 	})
 	return len(p.items) - 1
 }

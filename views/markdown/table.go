@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"image/color"
 	"slices"
 	"strings"
 
@@ -35,13 +34,13 @@ func (p *page) addTable(b block, room column) {
 	from := p.checkpoint
 	settled, columns := p.measureTable(b, room)
 	if from.parts == 0 {
-		from.frame = p.openFrame(room, color.NRGBA{})
+		p.addRule(room, p.height)
 	}
 	for i := from.parts; i < len(b.table.rows); i++ {
 		row := b.table.rows[i]
 		if i == b.settled {
 			p.save(b)
-			p.checkpoint.frame, p.checkpoint.widths, p.checkpoint.columns = from.frame, settled, columns
+			p.checkpoint.widths, p.checkpoint.columns = settled, columns
 		}
 		if columns != nil {
 			p.addRow(i, room, func() { p.addCells(row, columns, b.table.alignments) })
@@ -51,7 +50,7 @@ func (p *page) addTable(b block, room column) {
 			p.addRow(0, room, func() { p.addRecord(row, make([]cell, len(row)), room) })
 		}
 	}
-	p.closeFrame(from.frame)
+	p.addRule(room, p.height)
 	p.height += p.addCopyButton(room, p.height)
 }
 

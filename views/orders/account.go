@@ -136,8 +136,7 @@ func HaltButton(sh *shell.Shell, onResize func()) *kit.Button {
 
 // RealMoneyFrame lies over the whole window, and outlines it while the active account holds real money.
 func RealMoneyFrame(sh *shell.Shell) fyne.CanvasObject {
-	edge := func() fyne.CanvasObject { return kit.AtLeast(3, 3, kit.NewSurface(look.Bad, look.None, 0)) }
-	frame := kit.Hidden(kit.Column(0, edge(), kit.Grow(kit.Across(edge(), kit.Grow(), edge())), edge()))
+	frame := kit.Hidden(kit.Frame(look.Bad, 3))
 	sh.OnSync(func() {
 		if kit.Show(frame, sh.Account().Real) {
 			kit.Relayout(frame)

@@ -47,10 +47,11 @@ var sampling sync.Mutex
 // timedApp times what passes through fyne.Do. While it runs, only the UI thread touches its sample.
 type timedApp struct {
 	fyne.App
+	driver fyne.Driver
 	sample *sample
 }
 
-func (a timedApp) Driver() fyne.Driver { return timedDriver{a.App.Driver(), a.sample} }
+func (a timedApp) Driver() fyne.Driver { return a.driver }
 
 type timedDriver struct {
 	fyne.Driver
@@ -112,7 +113,8 @@ func main() {
 	context.AfterFunc(signalled, func() { end(errors.Join(saveProfile("heap"), saveProfile("goroutine"))) })
 	newApp := func() fyne.App {
 		fyneapp.SetMetadata(fyne.AppMetadata{ID: "app.wick.probe", Name: "Wick", Migrations: map[string]bool{"fyneDo": true}})
-		timed := timedApp{fyneapp.NewWithID("app.wick.probe"), &sample{}}
+		inner, taken := fyneapp.NewWithID("app.wick.probe"), &sample{}
+		timed := timedApp{inner, timedDriver{inner.Driver(), taken}, taken}
 		timed.watch()
 		return timed
 	}
