@@ -63,6 +63,7 @@ func (w *Window) register() {
 		w.Do(func() { replayview.Open(w.Shell, args) })
 		return command.Result{}, nil
 	}))
+	add("open_manual", "Manual", func() { dialogs.Manual(w.Shell, "") })
 	add("about", "About Wick", w.showAbout)
 }
 

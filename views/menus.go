@@ -27,7 +27,7 @@ var shortcuts = map[string]fyne.KeyboardShortcut{
 	"toggle_watchlist": shortcut(fyne.KeyB, 0), "toggle_chat": shortcut(fyne.KeyJ, 0),
 	"add_to_chat": shortcut(fyne.KeyE, 0), "review_waiting": shortcut(fyne.KeyD, 0),
 	"next_symbol": shortcut(fyne.KeyRightBracket, 0), "previous_symbol": shortcut(fyne.KeyLeftBracket, 0),
-	"halt": shortcut(fyne.KeyPeriod, 0), "replay": shortcut(fyne.KeyR, 0),
+	"halt": shortcut(fyne.KeyPeriod, 0), "replay": shortcut(fyne.KeyR, 0), "open_manual": shortcut(fyne.KeySlash, 0),
 }
 
 var toolKeys = map[charts.Kind]fyne.KeyName{
@@ -119,6 +119,6 @@ func (w *Window) mainMenu() *fyne.MainMenu {
 		w.menu("File", "open_file", "export_csv", "-", "save_picture", "copy_picture", "-", "export_backup", "open_settings"), edit, view,
 		w.menu("Chart", "set_symbol", "next_symbol", "previous_symbol", "-", "add_indicator", "compare", "-", "analyze", "add_alert", "show_backtest", "replay", "-", "save_layout"), draw,
 		w.menu("Trade", "place_order", "execute_signal", "review_waiting", "-", "close_position", "set_exits", "amend_order", "cancel_order", "-", "set_limits", "set_costs", "-", "show_cycles", "halt", "resume"),
-		w.menu("Chat", "focus_chat", "add_to_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "about"),
+		w.menu("Chat", "focus_chat", "add_to_chat", "new_chat", "chat_history", "export_chat"), w.menu("Help", "open_manual", "about"),
 	)
 }

@@ -163,9 +163,20 @@ func (w *Window) sync() {
 	}
 	if theme := w.Settings().Theme; theme != w.theme {
 		w.theme = theme
-		fyne.CurrentApp().Settings().SetTheme(look.Theme(theme))
+		w.changeTheme()
 	}
 	w.remember()
+}
+
+// changeTheme lets a frame or two say what is going on first, since Fyne then holds the window while it draws every word anew.
+func (w *Window) changeTheme() {
+	w.Say("Changing the theme…")
+	w.Do(w.Sync)
+	w.After(40*time.Millisecond, func() {
+		w.Say("")
+		w.Sync()
+		fyne.CurrentApp().Settings().SetTheme(look.Theme(w.theme))
+	})
 }
 
 func (w *Window) remember() {
@@ -192,10 +203,13 @@ func (w *Window) showPanel(side *kit.Side, show bool) {
 func (w *Window) covered() bool { return w.Canvas().Overlays().Top() != nil }
 
 func (w *Window) typedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape && kit.Escape(w.Canvas()) || w.covered() {
-		return
+	switch {
+	case event.Name == fyne.KeyEscape && kit.Escape(w.Canvas()):
+	case w.covered():
+		kit.PassKey(w.Canvas(), event.Name)
+	default:
+		w.Grid.TypedKey(event.Name)
 	}
-	w.Grid.TypedKey(event.Name)
 }
 
 // typedRune opens the search when the trader types on the chart, and the chat for one of its markers.

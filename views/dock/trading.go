@@ -149,7 +149,7 @@ func (d *Dock) ordersPage() page {
 }
 
 func (d *Dock) tradesPage() page {
-	table := kit.NewTable(0, numeric("No.", 0.45), kit.Heading{Title: "Time", Share: 2.1}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
+	table := kit.NewTable(0, numeric("ID", 0.45), kit.Heading{Title: "Time", Share: 2.1}, kit.Heading{Title: "Symbol", Share: 1.1}, kit.Heading{Title: "Side", Share: 0.55},
 		numeric("Size", 0.9), numeric("Price", 1.1), numeric("Fee", 0.7), numeric("Profit", 0.9), kit.Heading{Title: "Note", Share: 1})
 	list := newPaged(d.Shell, table, func(trade trading.Trade) kit.Line {
 		account, profit := d.Account().Name, kit.Cell{}

@@ -143,6 +143,8 @@ func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
 		p.showMenu()
 	case fyne.KeyEscape:
 		Escape(fyne.CurrentApp().Driver().CanvasForObject(p.body))
+	default:
+		PassKey(fyne.CurrentApp().Driver().CanvasForObject(p.body), event.Name)
 	}
 }
 

@@ -15,6 +15,8 @@ type Sheet struct {
 	OnClosed func()
 	// OnDismiss, unless it is nil, is called in place of Close for Escape and the close button.
 	OnDismiss func()
+	// OnKey, unless it is nil, gets the keys that the button in focus has no use for.
+	OnKey func(fyne.KeyName)
 	// Light sheets hold nothing that could be lost, so a tap outside dismisses them too.
 	Light bool
 
@@ -126,17 +128,12 @@ func Escape(canvas fyne.Canvas) bool {
 	return closable
 }
 
-// Scrolled lets tall content scroll.
-func Scrolled(content fyne.CanvasObject) *container.Scroll {
-	return container.NewVScroll(content)
-}
-
-// Rescroll lays scrolled content out again after it changed.
-func Rescroll(scroll *container.Scroll) {
-	// Twice, since the height that wrapping text needs is known only once it has its width.
-	for range 2 {
-		Relayout(scroll.Content)
-		scroll.Content.Resize(fyne.NewSize(scroll.Size().Width, max(scroll.Content.MinSize().Height, scroll.Size().Height)))
+// PassKey hands a key that nothing else wanted to the top sheet.
+func PassKey(canvas fyne.Canvas, key fyne.KeyName) {
+	if canvas == nil {
+		return
 	}
-	scroll.Base.Refresh()
+	if sheet, is := canvas.Overlays().Top().(*Sheet); is && sheet.OnKey != nil {
+		sheet.OnKey(key)
+	}
 }

@@ -1,12 +1,15 @@
 package kit
 
 import (
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"wick/internal/excerpt"
 	"wick/views/look"
 )
 
@@ -53,6 +56,18 @@ type tableRow struct {
 	Pressable
 	cells  []*Text
 	action *Button
+}
+
+// MouseIn implements desktop.Hoverable. The tip gives in full what the row has to cut short.
+func (r *tableRow) MouseIn(event *desktop.MouseEvent) {
+	var cut []string
+	for _, cell := range r.cells {
+		if cell.widthOf(cell.text) > cell.Size().Width {
+			cut = append(cut, cell.text)
+		}
+	}
+	r.Tip = excerpt.Clip(strings.Join(cut, " · "), 140)
+	r.Pressable.MouseIn(event)
 }
 
 // NewTable returns an empty table, which leaves actionWidth for its rows' buttons.

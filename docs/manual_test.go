@@ -1,0 +1,33 @@
+package docs
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestOnlyParagraphsAreUnwrapped(t *testing.T) {
+	const rest = "\n| a |\n|---|\n| b |\n\n```sh\none\ntwo\n```\n"
+	if got, want := unwrapped([]byte("One\ntwo.\n\n- three\n  four\n- five\n"+rest)), "One two.\n\n- three four\n- five\n"+rest; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEveryPageForTradersIsInTheManualWhole(t *testing.T) {
+	forDevelopers := []string{"architecture.md", "extending.md", "go-api.md", "performance.md"}
+	var manual strings.Builder
+	for _, section := range Sections() {
+		manual.WriteString(section.Page + " " + section.Title + " " + section.Text + " ")
+	}
+	shown := strings.Join(strings.Fields(manual.String()), " ")
+	names, _ := fs.Glob(files, "*.md")
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return slices.Contains(forDevelopers, name) }) {
+		page, _ := files.ReadFile(name)
+		for line := range strings.Lines(string(page)) {
+			if !strings.HasPrefix(line, "#") && !strings.Contains(shown, strings.Join(strings.Fields(line), " ")) {
+				t.Errorf("%s: the manual lacks %q", name, line)
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package dialogs
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"fyne.io/fyne/v2"
+
+	"wick/docs"
+	"wick/views/kit"
+	"wick/views/markdown"
+	"wick/views/shell"
+)
+
+var manual = sync.OnceValue(docs.Sections)
+
+// Manual lists the sections of the manual that hold every word of a query.
+func Manual(sh *shell.Shell, query string) {
+	picker := kit.ShowPicker(sh.Canvas(), "Manual", "Search the manual")
+	picker.Query.OnChanged = func(query string) {
+		var byTitle, byText []kit.Option
+		for i, section := range manual() {
+			option := kit.Option{Title: section.Title, Aside: section.Page, Choose: func() {
+				picker.Close()
+				showSection(sh, i, query)
+			}}
+			if hasWords(section.Title, query) {
+				byTitle = append(byTitle, option)
+			} else if hasWords(section.Page+" "+section.Title+" "+section.Text, query) {
+				byText = append(byText, option)
+			}
+		}
+		found := slices.Concat(byTitle, byText)
+		picker.Offer(found, map[bool]string{true: "No section has all of those words. Try fewer."}[len(found) == 0])
+	}
+	picker.Query.Append(query)
+	picker.Query.OnChanged(query)
+}
+
+func hasWords(text, query string) bool {
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func showSection(sh *shell.Shell, index int, query string) {
+	section, text := manual()[index], markdown.New()
+	text.OnCopy, text.OnLink = sh.Copy, func(link *url.URL) { OpenLink(sh, link) }
+	scroll := kit.Scrolled(kit.Column(0, kit.Margins(0, 0, 12, 0, text)))
+	text.Sight = func() (top, bottom float32) { return scroll.Offset.Y, scroll.Offset.Y + scroll.Size().Height }
+	var sheet *kit.Sheet
+	step := func(label string, to int) *kit.Button {
+		button := kit.NewButton(kit.Filled, label, func() {
+			sheet.Close()
+			showSection(sh, to, query)
+		})
+		button.SetEnabled(to >= 0 && to < len(manual()))
+		return button
+	}
+	contents := kit.NewButton(kit.Filled, "Contents", func() {
+		sheet.Close()
+		Manual(sh, query)
+	})
+	title := strings.Join(slices.Compact([]string{section.Page, section.Title}), ": ")
+	sheet = sh.Sheet(title, 780, 600, kit.Column(12, kit.Grow(scroll), kit.Row(8, contents, kit.Grow(), step("Previous", index-1), step("Next", index+1))))
+	sheet.Light, sheet.OnKey = true, func(key fyne.KeyName) { kit.ScrollByKey(scroll, key) }
+	text.SetText(section.Text)
+	kit.Rescroll(scroll)
+	sh.Canvas().Focus(contents)
+}
