@@ -18,7 +18,7 @@ var files embed.FS
 var pages = strings.Fields(`chart indicators data-sources price-files assistant research trading alerts backtests automation
 	python-tools mcp command-line privacy install reference`)
 
-// Section is the markdown under one heading of a page, with each paragraph on one line.
+// Section is the markdown under one heading of a page.
 type Section struct{ Page, Title, Text string }
 
 // Sections returns the manual.
@@ -28,7 +28,7 @@ func Sections() (sections []Section) {
 		if err != nil {
 			panic(err) // the pages are built in
 		}
-		parts := strings.Split(strings.TrimPrefix(unwrapped(source), "# "), "\n## ")
+		parts := strings.Split(strings.TrimPrefix(string(source), "# "), "\n## ")
 		page, _, _ := strings.Cut(parts[0], "\n")
 		for _, part := range parts {
 			if title, body, _ := strings.Cut(part, "\n"); strings.TrimSpace(body) != "" {
@@ -39,10 +39,10 @@ func Sections() (sections []Section) {
 	return sections
 }
 
-// unwrapped joins the lines of each paragraph, which the window would keep apart as it does in a chat.
-func unwrapped(source []byte) string {
+// Unwrapped joins the lines of each paragraph, which the window would keep apart as it does in a chat.
+func (s Section) Unwrapped() string {
 	var joined strings.Builder
-	copied := 0
+	source, copied := []byte(s.Text), 0
 	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // only its callback can fail
 		if kind := node.Kind(); entering && (kind == ast.KindParagraph || kind == ast.KindTextBlock) {

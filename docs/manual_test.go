@@ -9,7 +9,7 @@ import (
 
 func TestOnlyParagraphsAreUnwrapped(t *testing.T) {
 	const rest = "\n| a |\n|---|\n| b |\n\n```sh\none\ntwo\n```\n"
-	if got, want := unwrapped([]byte("One\ntwo.\n\n- three\n  four\n- five\n"+rest)), "One two.\n\n- three four\n- five\n"+rest; got != want {
+	if got, want := (Section{Text: "One\ntwo.\n\n- three\n  four\n- five\n" + rest}).Unwrapped(), "One two.\n\n- three four\n- five\n"+rest; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -18,7 +18,7 @@ func TestEveryPageForTradersIsInTheManualWhole(t *testing.T) {
 	forDevelopers := []string{"architecture.md", "extending.md", "go-api.md", "performance.md"}
 	var manual strings.Builder
 	for _, section := range Sections() {
-		manual.WriteString(section.Page + " " + section.Title + " " + section.Text + " ")
+		manual.WriteString(section.Page + " " + section.Title + " " + section.Unwrapped() + " ")
 	}
 	shown := strings.Join(strings.Fields(manual.String()), " ")
 	names, _ := fs.Glob(files, "*.md")

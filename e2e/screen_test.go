@@ -134,14 +134,30 @@ func (s *screen) click(at image.Point, button int) {
 	s.xdotool("mousemove", at.X, at.Y, "sleep", 0.2, "click", button)
 }
 
-// picture reads the frame buffer, which Xvfb keeps in a file in XWD format.
+// xwdHeader starts the file in which Xvfb keeps the frame buffer.
+type xwdHeader struct {
+	Size          uint32
+	_             [3]uint32
+	Width, Height uint32
+	_             [13]uint32
+	Colours       uint32
+}
+
+func (h xwdHeader) offsetOf(pixel image.Point) int {
+	return int(h.Size+12*h.Colours) + 4*(pixel.Y*int(h.Width)+pixel.X)
+}
+
+// picture reads the frame buffer.
 func (s *screen) picture() *image.RGBA {
 	dump, err := os.ReadFile(filepath.Join(s.frames, "Xvfb_screen0"))
 	if err != nil {
 		s.Fatal(err)
 	}
-	field := func(i int) int { return int(binary.BigEndian.Uint32(dump[4*i:])) }
-	picture, pixels := image.NewRGBA(image.Rect(0, 0, field(4), field(5))), dump[field(0)+12*field(19):]
+	var header xwdHeader
+	if _, err := binary.Decode(dump, binary.BigEndian, &header); err != nil {
+		s.Fatal(err)
+	}
+	picture, pixels := image.NewRGBA(image.Rect(0, 0, int(header.Width), int(header.Height))), dump[header.offsetOf(image.Point{}):]
 	for i := 0; i < len(picture.Pix); i += 4 {
 		picture.Pix[i], picture.Pix[i+1], picture.Pix[i+2], picture.Pix[i+3] = pixels[i+2], pixels[i+1], pixels[i], 0xff
 	}

@@ -65,7 +65,7 @@ func showSection(sh *shell.Shell, index int, query string) {
 	title := strings.Join(slices.Compact([]string{section.Page, section.Title}), ": ")
 	sheet = sh.Sheet(title, 780, 600, kit.Column(12, kit.Grow(scroll), kit.Row(8, contents, kit.Grow(), step("Previous", index-1), step("Next", index+1))))
 	sheet.Light, sheet.OnKey = true, func(key fyne.KeyName) { kit.ScrollByKey(scroll, key) }
-	text.SetText(section.Text)
+	text.SetText(section.Unwrapped())
 	kit.Rescroll(scroll)
 	sh.Canvas().Focus(contents)
 }
