@@ -124,6 +124,7 @@ func (w *Window) withDock(charts fyne.CanvasObject) fyne.CanvasObject {
 // Launch starts the live data, on what the command line asked for.
 func (w *Window) Launch(launch cli.Launch) {
 	w.Start()
+	w.keepPainting()
 	w.Chat.CheckModel()
 	w.open(launch, w.Follow)
 	// The trader's own tools start well after the first frame, and sooner only if a message needs them.
@@ -173,9 +174,9 @@ func (w *Window) changeTheme() {
 	w.Say("Changing the theme…")
 	w.Do(w.Sync)
 	w.After(40*time.Millisecond, func() {
+		fyne.CurrentApp().Settings().SetTheme(look.Theme(w.theme))
 		w.Say("")
 		w.Sync()
-		fyne.CurrentApp().Settings().SetTheme(look.Theme(w.theme))
 	})
 }
 
