@@ -92,6 +92,9 @@ func (s *Service) prepare(ctx context.Context, action Action) (sighting, error) 
 		return sighting{}, nil // a cancel waits for nothing, unless its order may have filled unseen
 	}
 	seen := s.sight(ctx, a, action.symbol, nil)
+	if err := ctx.Err(); err != nil {
+		return seen, err // what was cut short says nothing of the venue
+	}
 	if err := s.take(a.Name, seen); err != nil {
 		return seen, err
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"wick/internal/market"
 	"wick/internal/trading/engine"
 )
 
@@ -47,7 +49,7 @@ func (s *Service) announce(account string, changes engine.Changes) {
 	for _, o := range changes.Orders {
 		if o.Status == engine.Filled {
 			cause := map[engine.Role]string{engine.StopLoss: "the stop fired. ", engine.TakeProfit: "the target was reached. "}[o.Role]
-			s.notify(account+": "+cause+o.Outcome()+".", false)
+			s.notify(account+": "+cause+o.Outcome()+s.lateness(o, changes)+".", false)
 		}
 	}
 	for _, o := range changes.Orders {
@@ -61,4 +63,14 @@ func (s *Service) announce(account string, changes engine.Changes) {
 			s.notify(fmt.Sprintf("%s: the broker refused new exits for %s, so Wick placed its stop again at %s. The Orders tab says why.", account, o.Symbol.Name(), o.Level()), true)
 		}
 	}
+}
+
+// lateness says how long ago an order filled, if that was while Wick slept or was closed.
+func (s *Service) lateness(o engine.Order, changes engine.Changes) string {
+	for _, event := range slices.Backward(changes.Events) {
+		if fill := event.Fill; fill != nil && fill.Order == o.ID && s.options.Now().Sub(fill.At) > 2*time.Minute {
+			return ", " + market.Age(s.options.Now().Sub(fill.At)) + " ago"
+		}
+	}
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -135,6 +136,9 @@ func (w *watcher) takeQuote(ctx context.Context, quote feed.Quote) (failure erro
 		if !tracked || repeat && w.options.Now().Sub(last.at).Abs() < lookPeriod/2 {
 			continue
 		}
+		if !last.at.IsZero() && last.trouble == "" && w.options.Now().Sub(last.at) > a.Limits.PriceAge {
+			failure = cmp.Or(failure, w.doubt(a.Name, quote.Symbol))
+		}
 		seen := sighting{symbol: quote.Symbol, now: w.options.Now(), stale: quote.Status.Err}
 		if seen.stale == nil {
 			seen = w.sight(ctx, a, quote.Symbol, &quote.Ticker)
@@ -148,4 +152,16 @@ func (w *watcher) takeQuote(ctx context.Context, quote feed.Quote) (failure erro
 		w.notify(failure.Error(), true)
 	}
 	return failure
+}
+
+// doubt marks a symbol's last price as old, for as long as it takes to fetch what was missed during a sleep.
+func (s *Service) doubt(name string, symbol market.Symbol) error {
+	_, err := s.update(name, func(a *account) error {
+		if last, looked := a.looks[symbol]; looked {
+			a.looks = maps.Clone(a.looks)
+			a.looks[symbol] = look{last.at, "the last price is old, and Wick is fetching what it missed"}
+		}
+		return nil
+	})
+	return err
 }

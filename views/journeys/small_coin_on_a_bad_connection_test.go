@@ -63,6 +63,11 @@ func TestASmallCoinOnABadConnection(t *testing.T) {
 		}
 	}
 	ui.See("Stale")
+	buy("777777", "")
+	ui.See("Waiting for the venue…")
+	ui.See("Still working. Cancel withdraws it.")
+	ui.Tap("Cancel")
+	ui.Until("the order to be withdrawn", ui.Idle)
 	wake()
 	buy("1000000", "")
 	ui.See("Refused by the stale data limit")
@@ -78,7 +83,7 @@ func TestASmallCoinOnABadConnection(t *testing.T) {
 	told := ui.Words()
 	ui.Tap("1 earlier")
 	ui.Sync()
-	apptest.Contains(t, told+ui.Words(), "the stop fired", "Late: PEPE/USDT touches 0.0000079")
+	apptest.Contains(t, told+ui.Words(), "the stop fired", " ago.", "Late: PEPE/USDT touches 0.0000079")
 	stop := tradesSoFar(ui)[0]
 	if minute := stop.At.UTC().Format("15:04"); stop.Role != engine.StopLoss || stop.Price.String() != "0.0000078" || minute != "12:49" && minute != "12:50" {
 		t.Errorf("the %s filled at %s, at %s", stop.Role, stop.Price, minute)

@@ -184,6 +184,13 @@ func (t *ticket) changed() {
 		})
 	}
 	poll(typingPause)
+	// The figures on show are for what the ticket held before.
+	first := t.working
+	t.shell.After(typingPause+300*time.Millisecond, func() {
+		if t.working == first && first.Running() && !t.Closed() {
+			t.show("Waiting for the venue…", look.Muted, "An order needs a fresh price, and any bars that were missed.")
+		}
+	})
 }
 
 func (t *ticket) showPreview() {

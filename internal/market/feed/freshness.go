@@ -10,6 +10,8 @@ import (
 const (
 	// staleAfter is the age at which data stops counting as live, on top of a venue's time between polls.
 	staleAfter = 20 * time.Second
+	// gapPatience is how long history may take to explain a gap, as a quiet symbol often has, before the series is stale.
+	gapPatience = time.Second
 	// correctPeriod is how often a bar built from trades is checked against history.
 	correctPeriod = time.Minute
 	// shutPeriod is how often a shut market is polled, in case its calendar is wrong.
@@ -66,7 +68,7 @@ func (t *tracker) status() market.Status {
 		status.State = market.Loading
 	case !t.venue.feed.trading(t.instrument):
 		status.State = market.Closed
-	case t.doubted && t.book.hasGap():
+	case t.book.hasGap() && (t.doubted || t.fetching && time.Since(t.askedAt) >= gapPatience):
 		status.State = market.Stale
 		status.Err = fmt.Errorf("some bars from %s may be missing; Wick is asking for them", t.venue.Title)
 	case t.venue.feed.now().Sub(t.book.AsOf) > limit:

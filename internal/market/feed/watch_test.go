@@ -156,6 +156,29 @@ func TestAnOutageIsBackfilledFromTheHalfBuiltBar(t *testing.T) {
 	})
 }
 
+func TestAGapIsStaleWhileItsBarsAreOnTheirWay(t *testing.T) {
+	at(t, wednesday, func(t *testing.T) {
+		v := newFake(market.Instrument{}, 100)
+		w := watch(newFeed(t, v), market.Minute)
+		v.change(func() { v.latency[market.Minute] = 5 * time.Minute })
+		for i := range 28 {
+			v.trade(float64(150 + i))
+			pass(10 * time.Second)
+		}
+		v.send(v.trade(180)...)
+		pass(2 * time.Second)
+		if _, status := wantState(t, w, market.Stale); !strings.Contains(status.Err.Error(), "may be missing") {
+			t.Errorf("the reason is %v", status.Err)
+		}
+		v.change(func() { v.latency[market.Minute] = 0 })
+		pass(time.Minute)
+		v.send(v.trade(181)...)
+		pass(2 * time.Second)
+		series, _ := wantState(t, w, market.Live)
+		wantTail(t, series, v)
+	})
+}
+
 func TestAnOldBarFromTheStreamIsIgnored(t *testing.T) {
 	at(t, "2026-09-02 10:05:10", func(t *testing.T) {
 		v := newFake(market.Instrument{}, 100)
