@@ -48,6 +48,7 @@ func (w *writer) makeRoom(width int) {
 func (w *writer) word(font *raster.Font, text []byte, color raster.Color, gap float64) {
 	width := font.Width(text)
 	w.makeRoom(width)
+	w.legendWords = append(w.legendWords, image.Rect(w.x, w.y-w.px(7), w.x+width, w.y+w.px(7)))
 	for range 2 {
 		w.veil(image.Rect(w.x+w.px(1), w.y-w.px(8), w.x+width+w.px(gap-4), w.y+w.px(8)))
 	}
@@ -73,6 +74,7 @@ func (w *writer) badge(text []byte, color raster.Color) {
 func (p *Painter) paintLegends() {
 	bar, prices := p.readBar(), &p.panes[0]
 	p.clipTo(prices)
+	p.legendWords = p.legendWords[:0]
 	w := writer{p, p.px(12), p.px(18)}
 	w.heading(bar)
 	for i := range p.scene.Compared {

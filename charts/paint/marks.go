@@ -113,30 +113,41 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 	p.buttons = append(p.buttons, button{area: area, target: Target{Part: OnLevel, Index: index}})
 }
 
-// clearOfLabels finds a level's label a free place in its own row, or else in the nearest.
+// clearOfLabels finds a level's label a free place in its own row, or else in the nearest. It covers the legend only where that
+// would take it more than a row from its line.
 func (p *Painter) clearOfLabels(wanted image.Rectangle) image.Rectangle {
-	pane := image.Rect(0, p.panes[0].top, p.plotWidth, p.panes[0].bottom)
-	for _, halfRows := range [...]int{0, 1, -1, 2, -2, 3, -3, 4, -4} {
-		moved := wanted.Add(image.Pt(0, halfRows*wanted.Dy()/2))
-		if area, free := p.slideLabel(moved); free && (halfRows == 0 || area.In(pane)) {
-			return area
+	pane, steps := image.Rect(0, p.panes[0].top, p.plotWidth, p.panes[0].bottom), [...]int{0, 1, -1, 2, -2, 3, -3, 4, -4}
+	for _, try := range [...]struct {
+		halfRows []int
+		words    []image.Rectangle
+	}{{steps[:5], p.legendWords}, {steps[:], nil}} {
+		for _, halfRows := range try.halfRows {
+			moved := wanted.Add(image.Pt(0, halfRows*wanted.Dy()/2))
+			if area, free := p.slideLabel(moved, try.words); free && (halfRows == 0 || area.In(pane)) {
+				return area
+			}
 		}
 	}
 	return wanted
 }
 
-// slideLabel moves a label off those already placed: to the left, and to the right once that side is full.
-func (p *Painter) slideLabel(wanted image.Rectangle) (image.Rectangle, bool) {
+// slideLabel moves a label off some words and the labels already placed: to the left, and to the right once that side is full.
+func (p *Painter) slideLabel(wanted image.Rectangle, words []image.Rectangle) (image.Rectangle, bool) {
 	for _, leftward := range [...]bool{true, false} {
 		for area := wanted; area.Min.X >= 0 && area.Max.X <= p.plotWidth; {
-			i := slices.IndexFunc(p.buttons, func(b button) bool { return b.target.Part == OnLevel && b.area.Overlaps(area) })
+			var obstacle image.Rectangle
+			if i := slices.IndexFunc(words, area.Overlaps); i >= 0 {
+				obstacle = words[i]
+			} else if i := slices.IndexFunc(p.buttons, func(b button) bool { return b.target.Part == OnLevel && b.area.Overlaps(area) }); i >= 0 {
+				obstacle = p.buttons[i].area
+			}
 			switch {
-			case i < 0:
+			case obstacle.Empty():
 				return area, true
 			case leftward:
-				area = area.Add(image.Pt(p.buttons[i].area.Min.X-area.Max.X-p.px(4), 0))
+				area = area.Add(image.Pt(obstacle.Min.X-area.Max.X-p.px(4), 0))
 			default:
-				area = area.Add(image.Pt(p.buttons[i].area.Max.X-area.Min.X+p.px(4), 0))
+				area = area.Add(image.Pt(obstacle.Max.X-area.Min.X+p.px(4), 0))
 			}
 		}
 	}

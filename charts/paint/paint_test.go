@@ -176,6 +176,25 @@ func TestAnOrdersLabelCanBeDraggedOverTheLegend(t *testing.T) {
 	}
 }
 
+func TestAnOrdersLabelKeepsOffTheLegendWhereThereIsRoom(t *testing.T) {
+	var painter paint.Painter
+	scene, frame := stage(walk(400), nil).settled(), small()
+	const headingRow = 18
+	plain := slices.Clone(painter.Paint(scene, frame).Pix)
+	frame.Marks.Levels = []paint.Level{{Price: painter.PriceAt(headingRow + 2), Label: "Target 2"}}
+	picture, found := painter.Paint(scene, frame), false
+	width, _ := painter.Plot()
+	if from := picture.PixOffset(0, headingRow-3); !slices.Equal(plain[from:from+4*int(width)], picture.Pix[from:from+4*int(width)]) {
+		t.Error("the heading is covered")
+	}
+	for y := range 2 * headingRow {
+		found = found || painter.Hit(raster.Point{X: width / 2, Y: float64(y)}).Part == paint.OnLevel
+	}
+	if !found {
+		t.Error("the label is not near its line")
+	}
+}
+
 func TestEveryLabelCanBeReachedInASmallChart(t *testing.T) {
 	var painter paint.Painter
 	frame := small()

@@ -54,6 +54,8 @@ type Painter struct {
 	tags     []tag
 	captions []image.Rectangle
 	buttons  []button
+	// legendWords are where the legends have written.
+	legendWords []image.Rectangle
 	// hint names the mark in hintAt, which is under the pointer.
 	hint    string
 	hintAt  image.Rectangle
