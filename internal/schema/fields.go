@@ -74,7 +74,7 @@ func (s Schema) FromWords(line string) ([]byte, error) {
 		switch {
 		case named >= 0:
 			values[fields[named].Name] = value
-		case free >= 0 && (last < 0 || fields[free].Required || fields[last].complete(values[fields[last].Name])):
+		case free >= 0 && (last < 0 || fields[free].Required || fields[last].complete(values[fields[last].Name], value)):
 			values[fields[free].Name], last = value, free
 		case last >= 0:
 			values[fields[last].Name] += " " + value
@@ -85,7 +85,8 @@ func (s Schema) FromWords(line string) ([]byte, error) {
 	return json.Marshal(values)
 }
 
-// complete reports whether no further word can belong to a value.
-func (f Field) complete(value string) bool {
-	return f.Type != "string" || indexOfChoice(f.Choices, value) >= 0
+// complete reports whether the next word cannot belong to a value. Of symbols, only a file's name goes on with a figure.
+func (f Field) complete(value, next string) bool {
+	figureAfterSymbol := f.Name == "symbol" && strings.IndexAny(next, "0123456789.") == 0 && !strings.HasPrefix(strings.ToLower(value), "file:")
+	return f.Type != "string" || indexOfChoice(f.Choices, value) >= 0 || figureAfterSymbol
 }

@@ -82,7 +82,12 @@ func TestFromWords(t *testing.T) {
 		{For[sample](), ` {"kind": "ray"}`, `{"kind": "ray"}`},
 		{For[named](), "EURUSD=X Interval=1d", `{"interval":"1d","symbol":"EURUSD=X"}`},
 		{For[named](), "symbol=AAPL 1d", `{"interval":"1d","symbol":"AAPL"}`},
-		{For[named](), "bb(20, 2)", `{"symbol":"bb(20, 2)"}`},
+		{For[named](), "coinbase:BTC/USD 15m", `{"interval":"15m","symbol":"coinbase:BTC/USD"}`},
+		{For[named](), "file:prices 2024", `{"symbol":"file:prices 2024"}`},
+		{For[struct {
+			Spec  string `json:"spec"`
+			Color string `json:"color,omitempty"`
+		}](), "bb(20, 2)", `{"spec":"bb(20, 2)"}`},
 	} {
 		if got, err := c.schema.FromWords(c.line); err != nil || string(got) != c.want {
 			t.Errorf("%s: got %s (%v), want %s", c.line, got, err, c.want)
