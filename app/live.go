@@ -210,7 +210,7 @@ func comparisons(open []*feed.Watch, own *market.Series) (compared []market.Seri
 // explainStandIn says, once, why a typed name opened on another venue than usual.
 func (d *Desk) explainStandIn(instrument market.Instrument) {
 	if blocked := d.Feed.StandsInFor(instrument.Symbol); blocked != "" && !d.explained.Swap(true) {
-		d.Notify(Notice{Text: fmt.Sprintf("%s is blocked here, so this is %s on %s.", blocked, instrument.Symbol.Name(), instrument.Source), About: instrument.Symbol})
+		d.Notify(Notice{Text: fmt.Sprintf("%s is blocked here, so pairs such as %s open on %s.", blocked, instrument.Symbol.Name(), instrument.Source), About: instrument.Symbol})
 	}
 }
 

@@ -26,8 +26,8 @@ func (f *Feed) Search(ctx context.Context, query, marketName string, limit int) 
 		return nil, fmt.Errorf("%q is not a market; use stocks, forex or crypto, or leave it out", marketName)
 	}
 	matches := f.search(ctx, query, marketName, limit, f.venues)
-	if len(matches) == 0 && strings.Contains(query, ":") {
-		// A venue that has no list to search can still confirm a symbol given in full.
+	if len(matches) == 0 && (strings.Contains(query, ":") || slices.ContainsFunc(f.venues, func(v *venue) bool { return v.blocked() != nil })) {
+		// A venue that has no list to search can still confirm a symbol given in full, and a blocked one's pair may have a stand-in.
 		if found, err := f.Resolve(ctx, query); err == nil && (marketName == "" || found.Market == marketName) {
 			matches = []market.Match{{Symbol: found.Symbol, Title: found.Title, Source: found.Source, Market: found.Market}}
 		}

@@ -57,6 +57,9 @@ func TestWhereBinanceIsBlockedCoinbaseStandsIn(t *testing.T) {
 		if bare := w.resolve(t, "btcusdt").Symbol; bare != "coinbase:BTC/USD" || matches[0].Symbol != bare || len(w.servers["binance"].Requests()) != asked {
 			t.Errorf("btcusdt is %s and the search gave %v, or Binance was asked again", bare, matches)
 		}
+		if matches, _ := w.Search(t.Context(), "btcusdt", "", 1); len(matches) != 1 || matches[0].Symbol != "coinbase:BTC/USD" {
+			t.Errorf("the search for the blocked pair gave %v", matches)
+		}
 		if _, err := w.Resolve(t.Context(), "pepeusdt"); !errors.Is(err, feed.ErrBlocked) {
 			t.Errorf("a coin that Coinbase lacks gave %v", err)
 		}
