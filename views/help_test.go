@@ -1,6 +1,7 @@
 package views_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ func TestTheManualIsSearchedAndReadByKeyboard(t *testing.T) {
 	ui.See("Reference: Commands")
 
 	scroll := viewtest.All[*container.Scroll](ui)[0]
+	apptest.Equal(t, "scrolled to the word", scroll.Offset.Y > 0, true)
 	ui.Press(fyne.KeyEnd)
 	apptest.Equal(t, "the foot of the section", scroll.Offset.Y+scroll.Size().Height, scroll.Content.Size().Height)
 	ui.Press(fyne.KeyHome)
@@ -63,4 +65,14 @@ func TestARowsTipGivesWhatItCutsShort(t *testing.T) {
 	kit.Escape(ui.Canvas()) // tips lie in the window's content
 	ui.See("\n" + long)
 	apptest.Lacks(t, ui.Words(), "PEPE ·")
+}
+
+func TestTheSwatchesInSettingsFollowTheTheme(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Ctrl(fyne.KeyComma)
+	ui.Tap("Display")
+	ui.Tap("Light")
+	ui.Until("the light theme's colours", func() bool {
+		return slices.ContainsFunc(viewtest.All[*kit.Surface](ui), func(patch *kit.Surface) bool { return patch.Exact == paint.Light.Up.NRGBA() })
+	})
 }

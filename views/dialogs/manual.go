@@ -58,7 +58,7 @@ func showSection(sh *shell.Shell, index int, query string) {
 		button.SetEnabled(to >= 0 && to < len(manual()))
 		return button
 	}
-	contents := kit.NewButton(kit.Filled, "Contents", func() {
+	contents := kit.NewButton(kit.Filled, map[bool]string{true: "Contents", false: "Search results"}[query == ""], func() {
 		sheet.Close()
 		Manual(sh, query)
 	})
@@ -67,5 +67,8 @@ func showSection(sh *shell.Shell, index int, query string) {
 	sheet.Light, sheet.OnKey = true, func(key fyne.KeyName) { kit.ScrollByKey(scroll, key) }
 	text.SetText(section.Unwrapped())
 	kit.Rescroll(scroll)
+	if words := strings.Fields(query); len(words) > 0 && !hasWords(section.Title, query) {
+		scroll.ScrollToOffset(fyne.NewPos(0, max(text.Find(words[0])-scroll.Size().Height/4, 0)))
+	}
 	sh.Canvas().Focus(contents)
 }

@@ -19,8 +19,8 @@ import (
 )
 
 func (d *Dock) alertsPage() page {
-	list := kit.NewTable(84, kit.Heading{Title: "Id", Share: 0.4}, kit.Heading{Title: "Symbol", Share: 1}, kit.Heading{Title: "Condition", Share: 3}, kit.Heading{Title: "Then", Share: 2}, kit.Heading{Title: "Status", Share: 0.9})
-	history := kit.NewTable(84, kit.Heading{Title: "Reported", Share: 1.1}, kit.Heading{Title: "What happened", Share: 3.4}, kit.Heading{Title: "Agent", Share: 1.3})
+	list := kit.NewTable(84, kit.Heading{Title: "ID", Share: 0.4}, kit.Heading{Title: "Symbol", Share: 1}, kit.Heading{Title: "Condition", Share: 3}, kit.Heading{Title: "Then", Share: 2}, kit.Heading{Title: "Status", Share: 0.9})
+	history := kit.NewTable(84, kit.Heading{Title: "Reported", Share: 0.9}, kit.Heading{Title: "What happened", Share: 4.4}, kit.Heading{Title: "Agent", Share: 0.6})
 	body := kit.Bounded(0, 0, list.Content, kit.Hidden(history.Content))
 	bar := kit.Row(6, kit.Choices([]string{"Watching", "Fired"}, 0, func(i int) {
 		kit.Show(list.Content, i == 0)

@@ -66,7 +66,7 @@ func (r *tableRow) MouseIn(event *desktop.MouseEvent) {
 			cut = append(cut, cell.text)
 		}
 	}
-	r.Tip = excerpt.Clip(strings.Join(cut, " · "), 140)
+	r.Tip = excerpt.Clip(strings.Join(cut, " · "), 600)
 	r.Pressable.MouseIn(event)
 }
 

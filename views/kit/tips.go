@@ -22,7 +22,7 @@ var tips *tipLayer
 // TipLayer returns the layer that shows tips, which goes on top of the window's content.
 // After runs a function on the UI thread once a time has passed.
 func TipLayer(after func(time.Duration, func())) fyne.CanvasObject {
-	tips = &tipLayer{text: Label("").Sized(12), after: after}
+	tips = &tipLayer{text: Label("").Sized(12).Wrapping(), after: after}
 	tips.card = Hidden(Card(look.Raised, look.Outline, Pad(8, 4, tips.text)))
 	tips.layer = container.NewWithoutLayout(tips.card)
 	return Bounded(0, 0, tips.layer)
@@ -39,7 +39,10 @@ func (t *tipLayer) announce(tip string, at fyne.Position, size fyne.Size) {
 			return
 		}
 		t.text.Set(tip)
-		own, room := t.card.MinSize(), t.layer.Size()
+		const widest, margins = 520, 16
+		width := min(t.text.widthOf(tip), widest) + margins
+		t.card.Resize(fyne.NewSize(width, t.card.Size().Height)) // the text wraps to this
+		own, room := fyne.NewSize(width, t.card.MinSize().Height), t.layer.Size()
 		at = at.Subtract(PositionOf(t.layer))
 		y := at.Y + size.Height + 5
 		if y+own.Height > room.Height {

@@ -90,14 +90,14 @@ var tones = map[Tone][2]color.Color{
 	Alarm:      {rgb(0x2f1d24), rgb(0xfde9eb)},
 
 	theme.ColorNameWarning:             {rgb(0xf5b13d), rgb(0xa86600)},
-	theme.ColorNameMenuBackground:      {rgb(0x232a39), rgb(0xffffff)},
+	theme.ColorNameMenuBackground:      {rgb(0x232a39), rgb(0xeceff5)},
 	theme.ColorNameHeaderBackground:    {rgb(0x151a23), rgb(0xf6f7fa)},
 	theme.ColorNameDisabledButton:      {rgb(0x1b212d), rgb(0xeef0f5)},
 	theme.ColorNameFocus:               {rgba(0x6cb0ff, 0x30), rgba(0x1f6fdb, 0x24)},
 	theme.ColorNameSelection:           {rgba(0x6cb0ff, 0x48), rgba(0x1f6fdb, 0x38)},
 	theme.ColorNameScrollBar:           {rgba(0x8a94a6, 0x70), rgba(0x626d80, 0x70)},
 	theme.ColorNameScrollBarBackground: {color.Transparent, color.Transparent},
-	theme.ColorNameShadow:              {rgba(0x000000, 0x38), rgba(0x1b2230, 0x1c)},
+	theme.ColorNameShadow:              {rgba(0x000000, 0x38), rgba(0x1b2230, 0x30)},
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{

@@ -82,7 +82,7 @@ func (p *page) widen(w columnWidths, rows [][]cell) columnWidths {
 		for i, cell := range row {
 			word, line := extent(withoutOpener(cell), p.look.smallSize())
 			// A word longer than any figure, such as an address, may be split.
-			w.least[i] = max(w.least[i], min(ceil(word), p.look.em(11)))
+			w.least[i] = max(w.least[i], min(ceil(word), max(p.look.em(11), round(p.width/3))))
 			w.most[i] = max(w.most[i], ceil(line))
 		}
 	}

@@ -9,6 +9,7 @@ package markdown
 
 import (
 	"net/url"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -62,6 +63,16 @@ func (v *View) SetText(markdown string) {
 
 // Text returns the markdown last given to SetText.
 func (v *View) Text() string { return v.document.text }
+
+// Find returns how far down the first line lies that holds a word in any case, or 0.
+func (v *View) Find(word string) float32 {
+	for _, item := range v.page.items {
+		if item.kind == textItem && strings.Contains(strings.ToLower(item.text), strings.ToLower(word)) {
+			return item.lineTop
+		}
+	}
+	return 0
+}
 
 // CreateRenderer is for Fyne to call.
 func (v *View) CreateRenderer() fyne.WidgetRenderer {

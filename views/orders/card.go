@@ -67,6 +67,8 @@ func (c *Card) Show(card trading.Card) bool {
 	switch card.State {
 	case trading.Placing:
 		outcome = "Placing…"
+	case trading.Rejected:
+		outcome = strings.Replace(outcome, "The trader rejected", "You rejected", 1)
 	case trading.Expired:
 		outcome = kit.Sentence("Expired: " + card.Outcome)
 	case trading.Done:

@@ -31,6 +31,8 @@ type sheet struct {
 	// keys are the key fields of the page, and warned says that the trader knows of an unsaved one.
 	keys   []*keyField
 	warned bool
+	// showsColors is set on the page whose swatches are those of the theme.
+	showsColors bool
 }
 
 // Show opens the settings. OnClosed is called when they close.
@@ -39,13 +41,21 @@ func Show(sh *shell.Shell, onClosed func()) {
 	pages := []func() fyne.CanvasObject{s.modelPage, s.keysPage, s.brokersPage, s.toolsPage, s.outsidePage, s.promptsPage, s.displayPage}
 	tabs := kit.Choices([]string{"Model", "Data keys", "Broker keys", "Tools", "Python and MCP", "Prompts", "Display"}, 0, func(i int) {
 		s.working.Stop()
-		s.keys = nil
+		s.keys, s.showsColors = nil, false
 		s.show(pages[i]())
 	})
 	footer := kit.AtLeast(0, 36, kit.Row(10, kit.Grow(s.status), s.actions))
 	s.Sheet = sh.Sheet("Settings", 720, 640, kit.Column(10, tabs, kit.Rule(), kit.Grow(s.page), footer))
 	s.OnDismiss = s.dismiss
+	palette := look.Palette()
+	unfollow := sh.OnSync(func() {
+		if look.Palette() != palette && s.showsColors {
+			s.show(s.displayPage())
+		}
+		palette = look.Palette()
+	})
 	s.OnClosed = func() {
+		unfollow()
 		s.working.Stop()
 		onClosed()
 	}
@@ -113,6 +123,7 @@ func (s *sheet) displayPage() fyne.CanvasObject {
 		s.change(func(settings *app.Settings) { settings.TimeZone = name }, nil)
 	}
 	zone.OnSubmitted = func(string) { saveZone() }
+	s.showsColors = true
 	colors, palette := sh.Workspace.Snapshot().Colors, look.Palette()
 	color := func(label, name string, chosen charts.Color, standard raster.Color, choices ...charts.Color) fyne.CanvasObject {
 		value := string(chosen)
