@@ -39,7 +39,7 @@ func (p *page) addLines(lines []line, size float32, room column, top float32, al
 
 // addLine draws one line with the backgrounds, strokes, links and marks of its styles.
 func (p *page) addLine(line line, size, left, top float32) {
-	const codeBleed = 2 // into the spaces around inline code
+	const codeBleed = 1 // into the spaces around inline code
 	for _, run := range line.runs {
 		room := column{left, faceOf(run.style, size).width(run.text)}
 		if run.code {
