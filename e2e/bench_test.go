@@ -139,7 +139,7 @@ func BenchmarkFlood(b *testing.B) {
 		go func() {
 			count := 0
 			for ; time.Since(started) < span; time.Sleep(time.Millisecond) {
-				for ; count < int(time.Since(started).Seconds()*rate); count++ {
+				for ; count < int(time.Since(started).Seconds()*rate) && time.Since(started) < span; count++ {
 					bar.Close, bar.Volume = math.Round(bar.Low+(bar.High-bar.Low)*float64(count%997)/997), bar.Volume+0.01
 					venue.PushBar("BTCUSDT", market.Hour, bar, false)
 				}
