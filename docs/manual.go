@@ -2,7 +2,9 @@
 package docs
 
 import (
+	"cmp"
 	"embed"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -19,7 +21,17 @@ var pages = strings.Fields(`chart indicators data-sources price-files assistant 
 	python-tools mcp command-line privacy install reference`)
 
 // Section is the markdown under one heading of a page.
-type Section struct{ Page, Title, Text string }
+type Section struct{ File, Page, Title, Text string }
+
+// Follow returns which of the sections a link in this one leads to, or -1.
+func (s Section) Follow(link string, sections []Section) int {
+	file, anchor, _ := strings.Cut(link, "#")
+	return slices.IndexFunc(sections, func(to Section) bool {
+		return to.File == cmp.Or(file, s.File) && (anchor == "" || anchor == anchorSpelling.Replace(strings.ToLower(to.Title)))
+	})
+}
+
+var anchorSpelling = strings.NewReplacer(" ", "-", "'", "", ",", "")
 
 // Sections returns the manual.
 func Sections() (sections []Section) {
@@ -32,7 +44,7 @@ func Sections() (sections []Section) {
 		page, _, _ := strings.Cut(parts[0], "\n")
 		for _, part := range parts {
 			if title, body, _ := strings.Cut(part, "\n"); strings.TrimSpace(body) != "" {
-				sections = append(sections, Section{page, strings.ReplaceAll(title, "`", ""), strings.TrimSpace(body)})
+				sections = append(sections, Section{name + ".md", page, strings.ReplaceAll(title, "`", ""), strings.TrimSpace(body)})
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,5 +30,20 @@ func TestEveryPageForTradersIsInTheManualWhole(t *testing.T) {
 				t.Errorf("%s: the manual lacks %q", name, line)
 			}
 		}
+	}
+}
+
+func TestEveryLinkBetweenPagesOfTheManualLeadsToASection(t *testing.T) {
+	sections, links := Sections(), regexp.MustCompile(`\]\((((`+strings.Join(pages, "|")+`)\.md|#)[^)]*)\)`)
+	followed := 0
+	for _, section := range sections {
+		for _, link := range links.FindAllStringSubmatch(section.Text, -1) {
+			if followed++; section.Follow(link[1], sections) < 0 {
+				t.Errorf("%s: %s leads nowhere", section.File, link[1])
+			}
+		}
+	}
+	if followed == 0 || sections[0].Follow("performance.md", sections) >= 0 {
+		t.Errorf("%d links were followed, or one to a page that is left out", followed)
 	}
 }

@@ -1,19 +1,14 @@
 package views_test
 
 import (
-	"slices"
-	"strings"
+	"net/url"
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"wick/app/apptest"
-	"wick/charts/paint"
 	"wick/views/kit"
-	"wick/views/look"
-	"wick/views/shell"
+	"wick/views/markdown"
 	"wick/views/viewtest"
 )
 
@@ -26,7 +21,7 @@ func TestTheManualIsSearchedAndReadByKeyboard(t *testing.T) {
 	ui.Press(fyne.KeyReturn)
 	ui.See("Reference: Commands")
 
-	scroll := viewtest.All[*container.Scroll](ui)[0]
+	scroll := viewtest.All[*kit.Scroll](ui)[0]
 	apptest.Equal(t, "scrolled to the word", scroll.Offset.Y > 0, true)
 	ui.Press(fyne.KeyEnd)
 	apptest.Equal(t, "the foot of the section", scroll.Offset.Y+scroll.Size().Height, scroll.Content.Size().Height)
@@ -38,41 +33,12 @@ func TestTheManualIsSearchedAndReadByKeyboard(t *testing.T) {
 	apptest.Equal(t, "the search that was left", ui.Canvas().Focused().(*kit.Entry).Text, "SET_GRID undo")
 }
 
-func TestAChangeOfThemeIsAnnouncedBeforeItHoldsTheWindow(t *testing.T) {
+func TestALinkInTheManualTurnsToItsSection(t *testing.T) {
 	ui := viewtest.Open(t)
-	var announcedInTheDark bool
-	ui.OnSync(func() {
-		announcedInTheDark = announcedInTheDark || strings.Contains(ui.Words(), "Changing the theme…") && look.Palette() == paint.Dark
-	})
-	ui.Run("set_theme", shell.Args{"theme": "light"})
-	ui.Until("the light theme", func() bool { return look.Palette() == paint.Light })
-	apptest.Equal(t, "announced first", announcedInTheDark, true)
-	apptest.Lacks(t, ui.Words(), "Changing the theme…")
-}
-
-func TestARowsTipGivesWhatItCutsShort(t *testing.T) {
-	const long = "Stop, limit 0.00000812 + exits"
-	ui := viewtest.Open(t)
-	table := kit.NewTable(0, kit.Heading{Title: "Symbol", Share: 1}, kit.Heading{Title: "Type", Share: 1})
-	ui.Sheet("Orders", 300, 200, table.Content)
-	table.Set(1, func(int) kit.Line { return kit.Line{Cells: []kit.Cell{{Text: "PEPE"}, {Text: long}}} }, "")
-	rows := viewtest.All[interface {
-		fyne.CanvasObject
-		desktop.Hoverable
-		fyne.SecondaryTappable
-	}](ui)
-	rows[len(rows)-1].MouseIn(viewtest.Mouse(fyne.Position{}, 0))
-	kit.Escape(ui.Canvas()) // tips lie in the window's content
-	ui.See("\n" + long)
-	apptest.Lacks(t, ui.Words(), "PEPE ·")
-}
-
-func TestTheSwatchesInSettingsFollowTheTheme(t *testing.T) {
-	ui := viewtest.Open(t)
-	ui.Ctrl(fyne.KeyComma)
-	ui.Tap("Display")
-	ui.Tap("Light")
-	ui.Until("the light theme's colours", func() bool {
-		return slices.ContainsFunc(viewtest.All[*kit.Surface](ui), func(patch *kit.Surface) bool { return patch.Exact == paint.Light.Up.NRGBA() })
-	})
+	ui.Ctrl(fyne.KeySlash)
+	ui.Type("(privacy.md#backups)")
+	ui.Press(fyne.KeyReturn)
+	ui.See("(privacy.md#backups)")
+	viewtest.All[*markdown.View](ui)[0].OnLink(&url.URL{Path: "privacy.md", Fragment: "backups"})
+	ui.See(": Backups")
 }

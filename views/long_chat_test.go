@@ -8,10 +8,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
 
 	"wick/agent/llm/llmtest"
 	"wick/app/apptest"
+	"wick/views/kit"
 	"wick/views/viewtest"
 )
 
@@ -23,7 +23,7 @@ func TestTurnsFarFromViewAreNotPaintedAndKeepTheirRoom(t *testing.T) {
 		ui.Until("the answer", func() bool { chat := ui.Session.Chat(); return len(chat.Turns) > i && !chat.Busy() && ui.Idle() })
 		ui.Sync()
 	}
-	scroll := slices.MaxFunc(viewtest.All[*container.Scroll](ui), func(a, b *container.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
+	scroll := slices.MaxFunc(viewtest.All[*kit.Scroll](ui), func(a, b *kit.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
 	height := scroll.Content.Size().Height
 	apptest.Contains(t, ui.Words(), "Answer H")
 	apptest.Lacks(t, ui.Words(), "Answer A", "Answer D")
@@ -58,7 +58,7 @@ func TestOnlyTheLinesInSightOfALongAnswerArePainted(t *testing.T) {
 		}
 		return words
 	}
-	scroll := slices.MaxFunc(viewtest.All[*container.Scroll](ui), func(a, b *container.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
+	scroll := slices.MaxFunc(viewtest.All[*kit.Scroll](ui), func(a, b *kit.Scroll) int { return int(a.Offset.Y - b.Offset.Y) })
 	for _, edge := range []string{"Closing", "Opening"} {
 		if lines := strings.Count(painted(), "Middle"); lines < 10 || lines > 40 || !strings.Contains(painted(), edge) {
 			t.Errorf("with %s in view, %d lines are painted: %s", edge, lines, painted())

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/container"
-
 	"wick/agent/llm/llmtest"
 	"wick/app"
 	"wick/app/apptest"
@@ -132,7 +130,7 @@ func TestANewServerIsScrolledIntoSight(t *testing.T) {
 	ui.Tap("Add")
 	ui.See("Added mine")
 	ui.See("no-such-program was not found")
-	page := viewtest.All[*container.Scroll](ui)[0]
+	page := viewtest.All[*kit.Scroll](ui)[0]
 	if below := page.Content.Size().Height - page.Size().Height - page.Offset.Y; page.Offset.Y == 0 || below > 1 {
 		t.Errorf("scrolled by %v, with %v below", page.Offset.Y, below)
 	}

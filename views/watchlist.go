@@ -109,7 +109,7 @@ func (w *watchlist) newRow() fyne.CanvasObject {
 		owner: w, name: kit.Label("").Shrinkable(), price: kit.Label(""),
 		source: kit.Label("").In(look.Muted).Sized(11).Shrinkable(), change: kit.Label("").Sized(11),
 	}
-	row.Init(row, 0, kit.Pad(12, 5, kit.Column(0, kit.Row(4, kit.Grow(row.name), row.price), kit.Row(4, kit.Grow(row.source), row.change))), func() {
+	row.InitFlat(row, 0, kit.Pad(12, 5, kit.Column(0, kit.Row(4, kit.Grow(row.name), row.price), kit.Row(4, kit.Grow(row.source), row.change))), func() {
 		w.Run("set_symbol", charts.SymbolArgs{Symbol: string(row.symbol())})
 	})
 	row.OnMenu = func(at fyne.Position) {
@@ -157,9 +157,10 @@ func (r *quoteRow) sync() {
 	}
 	r.price.In(map[bool]look.Tone{true: look.Text, false: look.Muted}[trusted])
 	r.SetTones(map[bool]look.Tone{true: look.Raised}[r.dragged != 0 || quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[r.dragged != 0])
-	if kit.Any(r.name.Set(quote.Symbol.Name()), r.price.Set(price), r.source.Set(source), r.change.In(tone).Set(change)) {
-		r.Relayout()
-	}
+	r.name.Set(quote.Symbol.Name())
+	r.price.Set(price)
+	r.source.Set(source)
+	r.change.In(tone).Set(change)
 }
 
 // Dragged implements fyne.Draggable.

@@ -25,12 +25,13 @@ func (s *shelf) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	turn.Resize(size)
 }
 
-// shelve hides the turns that are far from view, and brings back those that are near. The last two always stay, since they still change.
+// shelve hides the turns that are far from view, and brings back those that are near. The last always stays, since it still changes.
 func (t *transcript) shelve() {
+	const margin = 40
 	top, height, returned := t.scroll.Offset.Y, t.scroll.Size().Height, false
 	for i, turn := range t.turns {
 		y := turn.shelf.Position().Y
-		near := y < top+1.5*height && y+turn.shelf.Size().Height > top-height/2 || i >= len(t.turns)-2 || height == 0
+		near := y < top+height+margin && y+turn.shelf.Size().Height > top-margin || i == len(t.turns)-1 || height == 0
 		returned = kit.Show(turn.content, near) && near || returned
 	}
 	if returned {

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"wick/agent"
 	"wick/internal/trading"
@@ -14,7 +13,7 @@ const pageTurns = 8
 
 type transcript struct {
 	panel   *Panel
-	scroll  *container.Scroll
+	scroll  *kit.Scroll
 	column  *fyne.Container
 	earlier fyne.CanvasObject
 	welcome *welcome

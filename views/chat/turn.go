@@ -59,6 +59,7 @@ func (v *turnView) show(chat *agent.Chat) {
 		v.activity.Set(turn.Activity)
 		kit.Show(v.activity, turn.Activity != "")
 		v.turn, v.last = turn, last
+		kit.Show(v.content, true) // its room changes, even out of sight
 		v.showEnding(chat)
 	}
 	for i, round := range v.rounds {

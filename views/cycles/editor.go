@@ -13,7 +13,6 @@ import (
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"wick/agent/cycle"
 	"wick/internal/tomlcomment"
@@ -187,7 +186,7 @@ func (e *editor) show() {
 		e.body.Objects = []fyne.CanvasObject{e.text}
 	} else {
 		e.form = newForm(e.shell, e.work, e.submit)
-		e.body.Objects, first = []fyne.CanvasObject{container.NewVScroll(e.form.content)}, e.form.fields["instruction"].control
+		e.body.Objects, first = []fyne.CanvasObject{kit.Scrolled(e.form.content)}, e.form.fields["instruction"].control
 	}
 	if e.edited() {
 		note = "These changes are not saved yet."

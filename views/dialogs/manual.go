@@ -19,6 +19,10 @@ var manual = sync.OnceValue(docs.Sections)
 // Manual lists the sections of the manual that hold every word of a query.
 func Manual(sh *shell.Shell, query string) {
 	picker := kit.ShowPicker(sh.Canvas(), "Manual", "Search the manual")
+	var searched []string
+	for _, section := range manual() {
+		searched = append(searched, strings.ToLower(section.Page+" "+section.Title+" "+section.Text))
+	}
 	picker.Query.OnChanged = func(query string) {
 		var byTitle, byText []kit.Option
 		for i, section := range manual() {
@@ -26,9 +30,9 @@ func Manual(sh *shell.Shell, query string) {
 				picker.Close()
 				showSection(sh, i, query)
 			}}
-			if hasWords(section.Title, query) {
+			if hasWords(strings.ToLower(section.Title), query) {
 				byTitle = append(byTitle, option)
-			} else if hasWords(section.Page+" "+section.Title+" "+section.Text, query) {
+			} else if hasWords(searched[i], query) {
 				byText = append(byText, option)
 			}
 		}
@@ -39,22 +43,29 @@ func Manual(sh *shell.Shell, query string) {
 	picker.Query.OnChanged(query)
 }
 
-func hasWords(text, query string) bool {
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
+func hasWords(lowerText, query string) bool {
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(lowerText, word) })
 }
 
 func showSection(sh *shell.Shell, index int, query string) {
-	section, text := manual()[index], markdown.New()
-	text.OnCopy, text.OnLink = sh.Copy, func(link *url.URL) { OpenLink(sh, link) }
+	var sheet *kit.Sheet
+	turnTo := func(index int) {
+		sheet.Close()
+		showSection(sh, index, query)
+	}
+	section := manual()[index]
+	text := markdown.NewLinked(func(link string) bool { return section.Follow(link, manual()) >= 0 })
+	text.OnCopy, text.OnLink = sh.Copy, func(link *url.URL) {
+		if link.IsAbs() {
+			OpenLink(sh, link)
+		} else {
+			turnTo(section.Follow(link.String(), manual()))
+		}
+	}
 	scroll := kit.Scrolled(kit.Column(0, kit.Margins(0, 0, 12, 0, text)))
 	text.Sight = func() (top, bottom float32) { return scroll.Offset.Y, scroll.Offset.Y + scroll.Size().Height }
-	var sheet *kit.Sheet
 	step := func(label string, to int) *kit.Button {
-		button := kit.NewButton(kit.Filled, label, func() {
-			sheet.Close()
-			showSection(sh, to, query)
-		})
+		button := kit.NewButton(kit.Filled, label, func() { turnTo(to) })
 		button.SetEnabled(to >= 0 && to < len(manual()))
 		return button
 	}
@@ -67,7 +78,7 @@ func showSection(sh *shell.Shell, index int, query string) {
 	sheet.Light, sheet.OnKey = true, func(key fyne.KeyName) { kit.ScrollByKey(scroll, key) }
 	text.SetText(section.Unwrapped())
 	kit.Rescroll(scroll)
-	if words := strings.Fields(query); len(words) > 0 && !hasWords(section.Title, query) {
+	if words := strings.Fields(query); len(words) > 0 && !hasWords(strings.ToLower(section.Title), query) {
 		scroll.ScrollToOffset(fyne.NewPos(0, max(text.Find(words[0])-scroll.Size().Height/4, 0)))
 	}
 	sh.Canvas().Focus(contents)

@@ -24,6 +24,8 @@ type Pressable struct {
 
 	base, highlight *Surface
 	body            *fyne.Container
+	outer           fyne.Widget
+	renderer        fyne.WidgetRenderer
 	disabled        bool
 }
 
@@ -37,9 +39,19 @@ func NewPressable(radius float32, content fyne.CanvasObject, onTap func()) *Pres
 // Init sets up a Pressable that is embedded in the widget outer.
 func (p *Pressable) Init(outer fyne.Widget, radius float32, content fyne.CanvasObject, onTap func()) {
 	p.OnTap, p.base, p.highlight = onTap, Hidden(NewSurface(look.None, look.None, radius)), Hidden(NewSurface(look.Hover, look.None, radius))
-	p.body = Layers(p.base, p.highlight, content)
+	p.outer, p.body = outer, Layers(p.base, p.highlight, content)
+	p.renderer = widget.NewSimpleRenderer(p.body)
 	p.ExtendBaseWidget(outer)
 }
+
+// InitFlat is Init for content of only Text, Icon and Surface, in containers that never hide or change. It costs each frame far less.
+func (p *Pressable) InitFlat(outer fyne.Widget, radius float32, content fyne.CanvasObject, onTap func()) {
+	p.Init(outer, radius, content, onTap)
+	p.renderer = &flat{owner: outer, body: p.body}
+}
+
+// Body returns the content with its surfaces.
+func (p *Pressable) Body() fyne.CanvasObject { return p.body }
 
 // SetTones colours the surface.
 func (p *Pressable) SetTones(fill, stroke look.Tone) {
@@ -51,7 +63,10 @@ func (p *Pressable) SetTones(fill, stroke look.Tone) {
 func (p *Pressable) Relayout() { Relayout(p.body) }
 
 // CreateRenderer implements fyne.Widget.
-func (p *Pressable) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.body) }
+func (p *Pressable) CreateRenderer() fyne.WidgetRenderer { return p.renderer }
+
+// MinSize implements fyne.CanvasObject, without a search of Fyne's renderers.
+func (p *Pressable) MinSize() fyne.Size { return p.body.MinSize() }
 
 // Tapped implements fyne.Tappable.
 func (p *Pressable) Tapped(event *fyne.PointEvent) {
@@ -124,7 +139,7 @@ func (p *Pressable) FocusLost() {
 
 // TypedRune implements fyne.Focusable. A letter does what it would with nothing in focus.
 func (p *Pressable) TypedRune(letter rune) {
-	if canvas := fyne.CurrentApp().Driver().CanvasForObject(p.body); canvas != nil && canvas.OnTypedRune() != nil {
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(p.outer); canvas != nil && canvas.OnTypedRune() != nil {
 		canvas.OnTypedRune()(letter)
 	}
 }
@@ -142,14 +157,14 @@ func (p *Pressable) TypedKey(event *fyne.KeyEvent) {
 	case desktop.KeyMenu, fyne.KeyF10:
 		p.showMenu()
 	case fyne.KeyEscape:
-		Escape(fyne.CurrentApp().Driver().CanvasForObject(p.body))
+		Escape(fyne.CurrentApp().Driver().CanvasForObject(p.outer))
 	default:
-		PassKey(fyne.CurrentApp().Driver().CanvasForObject(p.body), event.Name)
+		PassKey(fyne.CurrentApp().Driver().CanvasForObject(p.outer), event.Name)
 	}
 }
 
 func (p *Pressable) showMenu() {
-	p.TappedSecondary(&fyne.PointEvent{AbsolutePosition: PositionOf(p.body).AddXY(12, p.Size().Height)})
+	p.TappedSecondary(&fyne.PointEvent{AbsolutePosition: PositionOf(p.outer).AddXY(12, p.Size().Height)})
 }
 
 // Style is how a button looks.
@@ -190,7 +205,7 @@ func NewButton(style Style, label string, onTap func()) *Button {
 		x = 12
 	}
 	b.row = Row(3, b.label)
-	b.Init(b, 5, Pad(x, y, b.row), onTap)
+	b.InitFlat(b, 5, Pad(x, y, b.row), onTap)
 	b.restyle()
 	return b
 }
@@ -199,7 +214,7 @@ func NewButton(style Style, label string, onTap func()) *Button {
 func IconButton(icon, tip string, side float32, onTap func()) *Button {
 	const margin = 5
 	b := &Button{label: Label(tip), icon: NewIcon(icon, look.Muted, side-2*margin), style: Quiet}
-	b.Init(b, 5, Pad(margin, margin, b.icon), onTap)
+	b.InitFlat(b, 5, Pad(margin, margin, b.icon), onTap)
 	b.Tip = tip
 	return b
 }

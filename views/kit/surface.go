@@ -6,39 +6,22 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/views/look"
 )
 
-// themed renders a widget as one object, which style recolours on every refresh.
-type themed struct {
-	fyne.WidgetRenderer
-	style func()
-}
-
-func newThemed(object fyne.CanvasObject, style func()) fyne.WidgetRenderer {
-	style()
-	return themed{widget.NewSimpleRenderer(object), style}
-}
-
-func (t themed) Refresh() {
-	t.style()
-	t.WidgetRenderer.Refresh()
-}
-
 // Surface is a rectangle in the theme's colours.
 type Surface struct {
-	widget.BaseWidget
+	part
 	fill, stroke look.Tone
-	radius       float32
 	// Exact, if set, is a fill that does not come from the theme.
 	Exact color.Color
 }
 
 // NewSurface returns a surface.
 func NewSurface(fill, stroke look.Tone, radius float32) *Surface {
-	s := &Surface{fill: fill, stroke: stroke, radius: radius}
+	s := &Surface{fill: fill, stroke: stroke}
+	s.shapes = []fyne.CanvasObject{&canvas.Rectangle{CornerRadius: radius}}
 	s.ExtendBaseWidget(s)
 	return s
 }
@@ -52,17 +35,21 @@ func (s *Surface) SetTones(fill, stroke look.Tone) {
 }
 
 // CreateRenderer implements fyne.Widget.
-func (s *Surface) CreateRenderer() fyne.WidgetRenderer {
-	shape := &canvas.Rectangle{CornerRadius: s.radius}
-	return newThemed(shape, func() {
-		shape.FillColor, shape.StrokeColor, shape.StrokeWidth = look.Color(s.fill), look.Color(s.stroke), 0
-		if s.Exact != nil {
-			shape.FillColor = s.Exact
-		}
-		if s.stroke != look.None {
-			shape.StrokeWidth = 1
-		}
-	})
+func (s *Surface) CreateRenderer() fyne.WidgetRenderer { return newPartRenderer(s) }
+
+// MinSize implements fyne.CanvasObject.
+func (s *Surface) MinSize() fyne.Size { return fyne.NewSize(1, 1) }
+
+func (s *Surface) sketch() {
+	shape := s.shapes[0].(*canvas.Rectangle)
+	shape.FillColor, shape.StrokeColor, shape.StrokeWidth = look.Color(s.fill), look.Color(s.stroke), 0
+	if s.Exact != nil {
+		shape.FillColor = s.Exact
+	}
+	if s.stroke != look.None {
+		shape.StrokeWidth = 1
+	}
+	s.cover(shape)
 }
 
 // Card puts an object on a rounded surface.
@@ -84,7 +71,7 @@ func Divider() fyne.CanvasObject { return Pad(5, 0, AtLeast(1, 20, Rule())) }
 
 // Icon is an icon of the set, in a tone.
 type Icon struct {
-	widget.BaseWidget
+	part
 	name string
 	tone look.Tone
 	side float32
@@ -93,6 +80,7 @@ type Icon struct {
 // NewIcon returns an icon of a size.
 func NewIcon(name string, tone look.Tone, side float32) *Icon {
 	i := &Icon{name: name, tone: tone, side: side}
+	i.shapes = []fyne.CanvasObject{canvas.NewRaster(func(width, height int) image.Image { return look.Icon(i.name, i.tone, width, height) })}
 	i.ExtendBaseWidget(i)
 	return i
 }
@@ -105,9 +93,12 @@ func (i *Icon) Set(name string, tone look.Tone) {
 	}
 }
 
+func (i *Icon) String() string { return i.name }
+
 // CreateRenderer implements fyne.Widget.
-func (i *Icon) CreateRenderer() fyne.WidgetRenderer {
-	picture := canvas.NewRaster(func(width, height int) image.Image { return look.Icon(i.name, i.tone, width, height) })
-	picture.SetMinSize(fyne.NewSquareSize(i.side))
-	return widget.NewSimpleRenderer(picture)
-}
+func (i *Icon) CreateRenderer() fyne.WidgetRenderer { return newPartRenderer(i) }
+
+// MinSize implements fyne.CanvasObject.
+func (i *Icon) MinSize() fyne.Size { return fyne.NewSquareSize(i.side) }
+
+func (i *Icon) sketch() { i.cover(i.shapes[0]) }

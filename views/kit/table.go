@@ -175,7 +175,7 @@ type Tab struct {
 // NewTab returns a tab that is not chosen.
 func NewTab(label string, onTap func()) *Tab {
 	t := &Tab{Label: Label(label).In(look.Muted), underline: NewSurface(look.None, look.None, 0)}
-	t.Init(t, 0, Pad(9, 0, Column(0, Margins(0, 9, 0, 7, t.Label), AtLeast(0, 2, t.underline))), onTap)
+	t.InitFlat(t, 0, Pad(9, 0, Column(0, Margins(0, 9, 0, 7, t.Label), AtLeast(0, 2, t.underline))), onTap)
 	return t
 }
 

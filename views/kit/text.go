@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/widget"
 
 	"wick/views/look"
 	"wick/views/look/typeface"
@@ -18,7 +17,7 @@ import (
 
 // Text is plain text without padding. Too wide for its room, it wraps or ends in an ellipsis.
 type Text struct {
-	widget.BaseWidget
+	part
 	text                 string
 	tone                 look.Tone
 	size                 float32
@@ -27,6 +26,23 @@ type Text struct {
 	wrapping, shrinkable bool
 	// ink is the colour last drawn in. A list's spare rows miss a change of theme.
 	ink color.Color
+	// lines is the text as it was last fitted to a width, and natural the width of measured on one line.
+	lines    []string
+	fitted   fitting
+	natural  float32
+	measured lettering
+}
+
+type lettering struct {
+	text  string
+	size  float32
+	style fyne.TextStyle
+}
+
+type fitting struct {
+	lettering
+	width    float32
+	wrapping bool
 }
 
 // Label returns text in the usual size and colour. Its chained methods set it up.
@@ -83,82 +99,57 @@ func (t *Text) widthOf(text string) float32 {
 }
 
 // CreateRenderer implements fyne.Widget.
-func (t *Text) CreateRenderer() fyne.WidgetRenderer {
-	r := &textRenderer{text: t}
-	r.Refresh()
-	return r
-}
+func (t *Text) CreateRenderer() fyne.WidgetRenderer { return newPartRenderer(t) }
 
-type textRenderer struct {
-	text    *Text
-	objects []fyne.CanvasObject
-	width   float32
-	// natural is the width of measured on one line. Fyne asks for it several times in every frame.
-	natural  float32
-	measured lettering
-}
+func (t *Text) lettering() lettering { return lettering{t.text, t.size, t.style} }
 
-type lettering struct {
-	text  string
-	size  float32
-	style fyne.TextStyle
-}
+func (t *Text) lineHeight() float32 { return float32(int(t.size*1.42 + 0.5)) }
 
-func (r *textRenderer) lineHeight() float32 { return float32(int(r.text.size*1.42 + 0.5)) }
-
-func (r *textRenderer) MinSize() fyne.Size {
-	t, height := r.text, r.lineHeight()*float32(max(len(r.objects), 1))
+// MinSize implements fyne.CanvasObject. Fyne asks for it several times in every frame.
+func (t *Text) MinSize() fyne.Size {
+	height := t.lineHeight() * float32(max(len(t.lines), 1))
 	if t.shrinkable {
 		return fyne.NewSize(0, height)
 	}
-	if now := (lettering{t.text, t.size, t.style}); now != r.measured {
-		r.measured, r.natural = now, t.widthOf(t.text)
+	if t.lettering() != t.measured {
+		t.measured, t.natural = t.lettering(), t.widthOf(t.text)
 	}
-	return fyne.NewSize(r.natural, height)
+	return fyne.NewSize(t.natural, height)
 }
 
-func (r *textRenderer) Layout(size fyne.Size) {
-	if size.Width != r.width {
-		r.width = size.Width
-		r.arrange()
+func (t *Text) sketch() {
+	width := t.Size().Width
+	if now := (fitting{t.lettering(), width, t.wrapping}); now != t.fitted {
+		t.fitted, t.lines = now, t.linesAt(width)
 	}
-}
-
-func (r *textRenderer) Refresh() {
-	r.arrange()
-	canvas.Refresh(r.text)
-}
-
-func (r *textRenderer) arrange() {
-	t, lines := r.text, r.lines()
-	for len(r.objects) < len(lines) {
-		r.objects = append(r.objects, &canvas.Text{})
+	for len(t.shapes) < len(t.lines) {
+		t.shapes = append(t.shapes, &canvas.Text{})
 	}
-	r.objects, t.ink = r.objects[:len(lines)], look.Color(t.tone)
-	for i, line := range lines {
-		object := r.objects[i].(*canvas.Text)
-		object.Text, object.Color, object.TextSize, object.TextStyle, object.FontSource = line, t.ink, t.size, t.style, typeface.Source(line, t.style)
+	t.shapes, t.ink = t.shapes[:len(t.lines)], look.Color(t.tone)
+	for i, line := range t.lines {
+		shape := t.shapes[i].(*canvas.Text)
+		shape.Text, shape.Color, shape.TextSize, shape.TextStyle, shape.FontSource = line, t.ink, t.size, t.style, typeface.Source(line, t.style)
 		// Whole units keep the letters sharp.
-		size, left := object.MinSize(), float32(0)
-		if r.width > 0 {
-			left = float32(int((r.width - size.Width) * float32(t.align) / 2))
+		size, at := shape.MinSize(), t.origin
+		if width > 0 {
+			at.X += float32(int((width - size.Width) * float32(t.align) / 2))
 		}
-		Place(object, left, float32(i)*r.lineHeight()+float32(int((r.lineHeight()-size.Height)/2)), size.Width, size.Height)
+		Place(shape, at.X, at.Y+float32(i)*t.lineHeight()+float32(int((t.lineHeight()-size.Height)/2)), size.Width, size.Height)
 	}
 }
 
-func (r *textRenderer) lines() (lines []string) {
+func (t *Text) linesAt(width float32) (lines []string) {
 	const maxLines, maxLine = 60, 600
-	if !r.text.wrapping || r.width <= 0 {
-		line := strings.ReplaceAll(r.text.text, "\n", " ")
-		if line = strings.ToValidUTF8(line[:min(len(line), maxLine)], ""); r.width > 0 && r.text.widthOf(line) > r.width {
-			line = strings.TrimSpace(line[:r.fitting(line, "…")]) + "…"
+	if !t.wrapping || width <= 0 {
+		line := strings.ReplaceAll(t.text, "\n", " ")
+		if line = strings.ToValidUTF8(line[:min(len(line), maxLine)], ""); width > 0 && t.widthOf(line) > width {
+			line = strings.TrimSpace(line[:t.bytesThatFit(line, "…", width)]) + "…"
 		}
 		return []string{line}
 	}
-	for paragraph := range strings.SplitSeq(r.text.text, "\n") {
+	for paragraph := range strings.SplitSeq(t.text, "\n") {
 		for len(lines) < maxLines {
-			end := r.fitting(paragraph[:min(len(paragraph), maxLine)], "")
+			end := t.bytesThatFit(paragraph[:min(len(paragraph), maxLine)], "", width)
 			if end == len(paragraph) {
 				lines = append(lines, paragraph)
 				break
@@ -172,9 +163,9 @@ func (r *textRenderer) lines() (lines []string) {
 	return lines
 }
 
-// fitting returns how many bytes of text fit before a suffix: whole letters, and at least one.
-func (r *textRenderer) fitting(text, suffix string) int {
-	if r.text.widthOf(text+suffix) <= r.width {
+// bytesThatFit returns how much of a text fits before a suffix: whole letters, and at least one.
+func (t *Text) bytesThatFit(text, suffix string, width float32) int {
+	if t.widthOf(text+suffix) <= width {
 		return len(text)
 	}
 	var ends []int
@@ -184,11 +175,8 @@ func (r *textRenderer) fitting(text, suffix string) int {
 	if len(ends) == 0 {
 		return 0
 	}
-	return ends[max(0, sort.Search(len(ends), func(i int) bool { return r.text.widthOf(text[:ends[i]]+suffix) > r.width })-1)]
+	return ends[max(0, sort.Search(len(ends), func(i int) bool { return t.widthOf(text[:ends[i]]+suffix) > width })-1)]
 }
-
-func (r *textRenderer) Objects() []fyne.CanvasObject { return r.objects }
-func (r *textRenderer) Destroy()                     {}
 
 // Sentence words an error's text for the window, with a capital and a full stop.
 func Sentence(text string) string {

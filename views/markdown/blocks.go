@@ -24,6 +24,7 @@ type converter struct {
 	marks   []numberedMark
 	blocks  []block
 	margins []margin
+	follows func(destination string) bool
 	// onBlock is called before a node's blocks are added, with its number if it is a list item.
 	onBlock func(node ast.Node, number int)
 }

@@ -60,6 +60,8 @@ type document struct {
 	marks  []numberedMark
 	resume resumePoint
 	inner  *innerPoint // further on than resume, if there is one
+	// follows, unless it is nil, picks the links that need not be web addresses.
+	follows func(destination string) bool
 }
 
 // place is a block, and a number of spans, lines or rows into it.
@@ -104,7 +106,7 @@ func (d *document) update() (first place) {
 		list.Start = from.number
 	}
 
-	c := converter{source: source, skip: len(opening), base: from.offset - len(opening), marks: d.marks, blocks: d.blocks[:from.blocks]}
+	c := converter{source: source, skip: len(opening), base: from.offset - len(opening), marks: d.marks, blocks: d.blocks[:from.blocks], follows: d.follows}
 	resumeAt := func(start int, point resumePoint) {
 		if point.offset = c.base + start; start >= c.skip && point.blocks < maxBlocks {
 			d.resume, d.inner = point, nil

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"wick/views/kit"
 	"wick/views/look/typeface"
 )
 
@@ -67,7 +68,9 @@ func (v *View) styledFor(item item, old fyne.CanvasObject) fyne.CanvasObject {
 		return mark
 	default:
 		button := reuse[copyButton](old)
-		button.ExtendBaseWidget(button)
+		if button.ExtendBaseWidget(button); button.icon == nil {
+			button.icon = kit.NewIcon("copy", theme.ColorNamePlaceHolder, 0)
+		}
 		button.view, button.block = v, item.index
 		return button
 	}
@@ -144,30 +147,19 @@ func (l *linkArea) TappedSecondary(event *fyne.PointEvent) {
 // copyButton is a quiet icon that becomes a tick once tapped, until the pointer leaves.
 type copyButton struct {
 	widget.BaseWidget
-	view            *View
-	block           int
-	hovered, copied bool
+	view    *View
+	block   int
+	icon    *kit.Icon
+	hovered bool
 }
 
 func (b *copyButton) CreateRenderer() fyne.WidgetRenderer {
-	icon := &canvas.Image{Resource: b.icon(), FillMode: canvas.ImageFillContain}
-	return copyRenderer{widget.NewSimpleRenderer(icon), b, icon}
-}
-
-func (b *copyButton) icon() fyne.Resource {
-	icon, colour := theme.ContentCopyIcon(), theme.ColorNamePlaceHolder
-	if b.copied {
-		icon = theme.ConfirmIcon()
-	}
-	if b.hovered {
-		colour = theme.ColorNameForeground
-	}
-	return theme.NewColoredResource(icon, colour)
+	return widget.NewSimpleRenderer(kit.Pad(4, 4, b.icon))
 }
 
 func (b *copyButton) show(hovered, copied bool) {
-	b.hovered, b.copied = hovered, copied
-	b.Refresh()
+	b.hovered = hovered
+	b.icon.Set(map[bool]string{false: "copy", true: "check"}[copied], map[bool]fyne.ThemeColorName{false: theme.ColorNamePlaceHolder, true: theme.ColorNameForeground}[hovered])
 }
 
 func (b *copyButton) Tapped(*fyne.PointEvent) {
@@ -179,20 +171,3 @@ func (b *copyButton) Cursor() desktop.Cursor         { return desktop.PointerCur
 func (b *copyButton) MouseIn(*desktop.MouseEvent)    { b.show(true, false) }
 func (b *copyButton) MouseMoved(*desktop.MouseEvent) {}
 func (b *copyButton) MouseOut()                      { b.show(false, false) }
-
-type copyRenderer struct {
-	fyne.WidgetRenderer
-	button *copyButton
-	icon   *canvas.Image
-}
-
-func (r copyRenderer) Layout(size fyne.Size) {
-	inset := round(size.Width / 5)
-	r.icon.Move(fyne.NewSquareOffsetPos(inset))
-	r.icon.Resize(size.SubtractWidthHeight(2*inset, 2*inset))
-}
-
-func (r copyRenderer) Refresh() {
-	r.icon.Resource = r.button.icon()
-	r.icon.Refresh()
-}

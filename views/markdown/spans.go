@@ -114,6 +114,9 @@ func (c *converter) wholeUpTo(start, end, stop int) int {
 // link follows a link's text with the host that it really leads to, since the text can lie.
 func (c *converter) link(node *ast.Link, outer style) []span {
 	inner := outer
+	if inner.link = string(node.Destination); c.follows != nil && c.follows(inner.link) {
+		return c.spans(node, inner)
+	}
 	inner.link = webAddress(decode(string(node.Destination)))
 	spans := c.spans(node, inner)
 	if inner.link == "" {

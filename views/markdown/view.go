@@ -27,7 +27,7 @@ const (
 type View struct {
 	widget.BaseWidget
 
-	// OnLink is called when an http or https link is tapped. The view opens nothing itself.
+	// OnLink is called when a link is tapped. The view opens nothing itself.
 	OnLink func(url *url.URL)
 	// OnMark is called when a mark is tapped, with its index in what SetMarks was given and the pointer's place in the window.
 	OnMark func(index int, at fyne.Position)
@@ -50,6 +50,13 @@ type View struct {
 func New() *View {
 	view := &View{}
 	view.ExtendBaseWidget(view)
+	return view
+}
+
+// NewLinked returns an empty view for Wick's own text, in which the links that follows picks work too.
+func NewLinked(follows func(destination string) bool) *View {
+	view := New()
+	view.document.follows = follows
 	return view
 }
 

@@ -138,10 +138,9 @@ func TestCopyButtons(t *testing.T) {
 	test.MoveMouse(screen, centre(buttons[1]))
 	test.TapCanvas(screen, centre(buttons[1]))
 	equal(t, "table", "a\tb\n1\t2", copied)
-	icon := test.WidgetRenderer(buttons[1]).Objects()[0].(*canvas.Image)
-	equal(t, "ticked", true, strings.Contains(icon.Resource.Name(), "check"))
+	equal(t, "the icon", "check", buttons[1].icon.String())
 	test.MoveMouse(screen, fyne.NewPos(5, 5))
-	equal(t, "ticked after leaving", false, strings.Contains(icon.Resource.Name(), "check"))
+	equal(t, "the icon after leaving", "copy", buttons[1].icon.String())
 }
 
 func TestWheelScrollsTheChatOverCode(t *testing.T) {
@@ -173,4 +172,11 @@ func TestThemeChangeIsFollowed(t *testing.T) {
 	equal(t, "colour", color.NRGBAModel.Convert(larger.Color(theme.ColorNameForeground, 0)), text.Color)
 	equal(t, "taller", true, view.MinSize().Height > height)
 	equal(t, "view", describe(viewOf(view.Text(), view.Size().Width)), describe(view))
+}
+
+func TestOnlyALinkedViewFollowsALinkThatIsNoWebAddress(t *testing.T) {
+	for view, want := range map[*View]int{New(): 0, NewLinked(func(link string) bool { return link == "chart.md" }): 1} {
+		view.SetText("[one](chart.md) and [two](file:///etc/passwd)")
+		equal(t, "links", want, len(objectsOf[*linkArea](view)))
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"wick/app"
 	"wick/internal/secrets"
@@ -40,7 +39,7 @@ func (s *sheet) outsidePage() fyne.CanvasObject {
 		}
 		return rows
 	}
-	var page *container.Scroll
+	var page *kit.Scroll
 	var rebuild func()
 	addServer := func() {
 		s.addServer(func() { // the servers come last, so one that cannot start would say so out of sight

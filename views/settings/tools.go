@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"wick/app"
 	"wick/tools"
@@ -21,7 +20,7 @@ import (
 )
 
 // following returns a page that is built again whenever the outside tools change. While it shows, their files are checked each second.
-func (s *sheet) following(build func(*outside.Catalogue) []fyne.CanvasObject) (page *container.Scroll, rebuild func()) {
+func (s *sheet) following(build func(*outside.Catalogue) []fyne.CanvasObject) (page *kit.Scroll, rebuild func()) {
 	sh, rows := s.shell, kit.Column(9)
 	scroll := kit.Scrolled(kit.Margins(0, 0, 10, 0, rows))
 	var shown *outside.Catalogue

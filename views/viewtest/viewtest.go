@@ -138,6 +138,8 @@ func walk(object fyne.CanvasObject, in fyne.Tappable, visit func(fyne.CanvasObje
 	switch parent := object.(type) {
 	case *fyne.Container:
 		children = parent.Objects
+	case interface{ Body() fyne.CanvasObject }: // its renderer may have only shapes
+		children = []fyne.CanvasObject{parent.Body()}
 	case fyne.Widget:
 		children = test.WidgetRenderer(parent).Objects()
 	}
