@@ -1,12 +1,16 @@
 package views_test
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"wick/app"
 	"wick/app/apptest"
+	"wick/internal/command"
 	"wick/views/shell"
 )
 
@@ -32,4 +36,25 @@ func TestQueuedWorkReportsInItsOrder(t *testing.T) {
 		(<-onUIThread)()
 	}
 	apptest.Equal(t, "the order of results", reported, "ab")
+}
+
+func TestCancelledWorkSaysWhetherItWasStopped(t *testing.T) {
+	for outcome, wantNotice := range map[error]string{nil: "It was too late to cancel. Bought 1 AAPL", context.Canceled: ""} {
+		onUIThread, begun := make(chan func(), 2), make(chan struct{})
+		sh := shell.New(apptest.Open(t).Desk, nil, func(work func()) { onUIThread <- work })
+		var reported []error
+		task := shell.Queue(sh, "", func(ctx context.Context) (command.Result, error) {
+			close(begun)
+			<-ctx.Done()
+			return command.Result{Summary: "Bought 1 AAPL"}, outcome
+		}, func(_ command.Result, err error) { reported = append(reported, err) }, false)
+		<-begun
+		task.Stop()
+		(<-onUIThread)()
+		sh.Stop()
+		if len(reported) != 1 || !errors.Is(reported[0], outcome) {
+			t.Errorf("work that ended with %v reported %v", outcome, reported)
+		}
+		apptest.Equal(t, "the notice", cmp.Or(sh.Notice(), &app.Notice{}).Text, wantNotice)
+	}
 }

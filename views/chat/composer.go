@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -268,7 +269,9 @@ func (c *composer) submit() {
 				return sent && !chip.Pinned && !draft.IsCommand()
 			}))
 		}
-		c.complain(err)
+		if !errors.Is(err, context.Canceled) {
+			c.complain(err)
+		}
 	}, false)
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"wick/app"
 	"wick/internal/command"
 	"wick/internal/scope"
 	"wick/views/kit"
@@ -27,8 +26,6 @@ type Form struct {
 	problem *kit.Text
 	waiting *kit.Text
 	sending *shell.Task
-	// withdraw cancels the command that is being sent.
-	withdraw context.CancelFunc
 }
 
 // ShowForm opens a form. Submit runs when its main button is pressed, or Enter in one of the entries,
@@ -44,9 +41,8 @@ func ShowForm(sh *shell.Shell, title, verb string, rows []fyne.CanvasObject, ent
 	buttons := kit.Row(8, kit.Grow(form.waiting), cancel, kit.NewButton(kit.Primary, verb, press))
 	form.Sheet = sh.Sheet(title, 500, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
 	form.OnDismiss = func() {
-		if form.Close(); form.sending.Running() {
-			form.withdraw()
-		}
+		form.Close()
+		form.sending.Stop()
 	}
 	for _, entry := range entries {
 		changed := entry.OnChanged
@@ -90,24 +86,12 @@ func (f *Form) Run(slot int, call command.Call) { f.RunIn(f.shell.ScopeOf(slot),
 
 // RunIn is Run in a scope that was fixed earlier, such as the account that the form was opened on.
 func (f *Form) RunIn(sc *scope.Scope, call command.Call) {
-	// Unlike a cancelled task, a withdrawn one still reports, since it may have been too late.
-	withdrawn, withdraw := context.WithCancel(context.Background())
-	f.withdraw = withdraw
 	f.sending = shell.Queue(f.shell, "Working…", func(ctx context.Context) (command.Result, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(withdrawn, cancel)()
-		if err := withdrawn.Err(); err != nil {
-			return command.Result{}, err
-		}
 		return f.shell.Commands.Run(ctx, sc, call)
 	}, func(result command.Result, err error) {
 		// A form that was closed meanwhile cannot show its failure.
 		if f.Finish(err); f.Closed() {
 			Report(f.shell, result, err)
-		}
-		if withdrawn.Err() != nil && err == nil {
-			f.shell.Notify(app.Notice{Text: "It was too late to cancel. " + result.Summary})
 		}
 	}, false)
 	f.showWaiting()
