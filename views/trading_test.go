@@ -87,6 +87,7 @@ func TestACardIsEditedOrRejectedAndTheModelIsTold(t *testing.T) {
 	ui.See("Buy 3 ALPHA")
 	ui.Tap("Reject")
 	ui.See("Noted.")
+	ui.See("You rejected it.")
 	if told := ui.Model.Requests()[1].Last().Content; !strings.Contains(told, "rejected") || len(ui.Account().Positions) != 0 {
 		t.Errorf("positions %v after %s", ui.Account().Positions, told)
 	}

@@ -116,19 +116,23 @@ func (p *Painter) paintLevelLabel(index int, level Level) {
 // clearOfLabels finds a level's label a free place in its own row, or else in the nearest. It covers the legend only where that
 // would take it more than a row from its line.
 func (p *Painter) clearOfLabels(wanted image.Rectangle) image.Rectangle {
+	if area, found := p.roomNear(wanted, 2, p.legendWords); found {
+		return area
+	}
+	area, _ := p.roomNear(wanted, 4, nil)
+	return area
+}
+
+// roomNear looks for room in a label's own row, and then up to some half rows below and above it.
+func (p *Painter) roomNear(wanted image.Rectangle, reach int, words []image.Rectangle) (image.Rectangle, bool) {
 	pane, steps := image.Rect(0, p.panes[0].top, p.plotWidth, p.panes[0].bottom), [...]int{0, 1, -1, 2, -2, 3, -3, 4, -4}
-	for _, try := range [...]struct {
-		halfRows []int
-		words    []image.Rectangle
-	}{{steps[:5], p.legendWords}, {steps[:], nil}} {
-		for _, halfRows := range try.halfRows {
-			moved := wanted.Add(image.Pt(0, halfRows*wanted.Dy()/2))
-			if area, free := p.slideLabel(moved, try.words); free && (halfRows == 0 || area.In(pane)) {
-				return area
-			}
+	for _, halfRows := range steps[:1+2*reach] {
+		moved := wanted.Add(image.Pt(0, halfRows*wanted.Dy()/2))
+		if area, free := p.slideLabel(moved, words); free && (halfRows == 0 || area.In(pane)) {
+			return area, true
 		}
 	}
-	return wanted
+	return wanted, false
 }
 
 // slideLabel moves a label off some words and the labels already placed: to the left, and to the right once that side is full.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"wick/app/apptest"
 	"wick/internal/market"
 	"wick/internal/trading/engine"
+	"wick/views/shell"
 	"wick/views/viewtest"
 )
 
@@ -124,4 +126,30 @@ func noPriceReadsZero(ui *viewtest.UI) {
 	if found := zeroPrice.FindAllString(words, -1); len(found) > 0 {
 		ui.T.Errorf("%q in:\n%s", found, words)
 	}
+}
+
+func TestAPositionsPriceIsCalledOldWhileTheMissedBarsAreOnTheirWay(t *testing.T) {
+	const symbol, wire, price, warning = "binance:PEPE/USDT", "PEPEUSDT", 0.00000812, "ast price is old"
+	clock := clockFrom(time.Date(2026, 5, 14, 12, 30, 5, 0, time.UTC))
+	venue := startVenues(t, clock.now).binance
+	venue.PushPrice(wire, price)
+	clock.skip(time.Minute)
+	venue.PushPrice(wire, price)
+	ui := viewtest.OpenOn(t, clock.now)
+	ui.Run("place_order", shell.Args{"symbol": symbol, "side": "buy", "amount": "1000000", "stop_loss": "0.000007"})
+	ui.Tap("Positions")
+	ui.See("PEPE/USDT")
+	tradeUntil(ui, venue, wire, price*1.01, "a watched price", func() bool { return positionIn(ui, symbol).OpenProfit.IsPositive() })
+
+	answering, answer := context.WithCancel(t.Context())
+	defer answer()
+	venue.FailWith(func(w http.ResponseWriter, _ *http.Request) {
+		<-answering.Done()
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	clock.skip(40 * time.Minute)
+	tradeUntil(ui, venue, wire, price, "the warning", func() bool { return strings.Contains(ui.Words(), warning) })
+	venue.Fail(0)
+	answer()
+	tradeUntil(ui, venue, wire, price, "a fresh price", func() bool { clock.skip(time.Second); return positionIn(ui, symbol).Stale == "" })
 }

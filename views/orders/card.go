@@ -68,7 +68,7 @@ func (c *Card) Show(card trading.Card) bool {
 	case trading.Placing:
 		outcome = "Placing…"
 	case trading.Rejected:
-		outcome = strings.Replace(outcome, "The trader rejected", "You rejected", 1)
+		outcome = "You rejected it."
 	case trading.Expired:
 		outcome = kit.Sentence("Expired: " + card.Outcome)
 	case trading.Done:
