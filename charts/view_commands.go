@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"wick/internal/command"
 	"wick/internal/market"
@@ -109,9 +111,13 @@ func (w *Workspace) goToDate(ctx context.Context, sc *scope.Scope, args dateArgs
 	case !status.Complete && back > maxJump:
 		return command.Result{}, fmt.Errorf("that is over %d bars back; choose a longer interval first", maxJump)
 	}
+	when := args.Date
+	if strings.Contains(when, ":") && sc.Zone != nil {
+		when = time.UnixMilli(t).In(sc.Zone).Format("2 Jan 2006 15:04 MST")
+	}
 	return w.editChart(sc, func(d *draft, chart *Chart) error {
 		chart.View = View{Bars: chart.View.Bars, Anchor: t, Offset: chart.View.Bars / 2}
-		d.summarise("Went to %s", args.Date)
+		d.summarise("Went to %s", when)
 		return nil
 	})
 }

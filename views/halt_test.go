@@ -1,6 +1,8 @@
 package views_test
 
 import (
+	"context"
+	"fmt"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -8,6 +10,9 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"wick/app/apptest"
+	"wick/internal/command"
+	"wick/internal/scope"
+	"wick/views/dialogs"
 	"wick/views/kit"
 	"wick/views/viewtest"
 )
@@ -60,4 +65,27 @@ func TestADoubleClickDoesNotReachWhatLayUnderASheet(t *testing.T) {
 	}
 	apptest.Equal(t, "the open tab", ui.Dock.Open(), "Backtest")
 	ui.See("Closed trades")
+}
+
+func TestTheStatusBarsCancelWorksUnderASheet(t *testing.T) {
+	ui := viewtest.Open(t)
+	ui.Commands.Add(command.New("wait", "Wait", command.Everyone, func(ctx context.Context, _ *scope.Scope, _ struct{}) (command.Result, error) {
+		<-ctx.Done()
+		return command.Result{}, fmt.Errorf("waiting: %w", ctx.Err())
+	}))
+	slow := func() { ui.Until("the status bar's offer", func() bool { return ui.SlowTask() != nil }); ui.Sync() }
+	ui.Run("wait", nil)
+	slow()
+	cancel := middleOf(ui, "Cancel")
+	ui.Tap("Cancel")
+	ui.See("Cancelled")
+
+	form := dialogs.ShowForm(ui.Shell, "Slow", "Go", nil, nil, func(form *dialogs.Form) { form.Run(0, command.With("wait", nil)) })
+	ui.Tap("Go")
+	slow()
+	ui.See("Still working")
+	test.TapCanvas(ui.Canvas(), cancel)
+	ui.See("You cancelled it.")
+	apptest.Lacks(t, ui.Words(), "Still working")
+	apptest.Equal(t, "the form closed", form.Closed(), false)
 }

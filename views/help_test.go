@@ -31,6 +31,7 @@ func TestTheManualIsSearchedAndReadByKeyboard(t *testing.T) {
 
 	ui.Press(fyne.KeyReturn)
 	apptest.Equal(t, "the search that was left", ui.Canvas().Focused().(*kit.Entry).Text, "SET_GRID undo")
+	apptest.Equal(t, "the cursor", ui.Canvas().Focused().(*kit.Entry).CursorColumn, len("SET_GRID undo"))
 }
 
 func TestALinkInTheManualTurnsToItsSection(t *testing.T) {
@@ -41,4 +42,6 @@ func TestALinkInTheManualTurnsToItsSection(t *testing.T) {
 	ui.See("(privacy.md#backups)")
 	viewtest.All[*markdown.View](ui)[0].OnLink(&url.URL{Path: "privacy.md", Fragment: "backups"})
 	ui.See(": Backups")
+	ui.Tap("Back")
+	ui.See("(privacy.md#backups)")
 }

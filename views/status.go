@@ -82,7 +82,7 @@ func (w *Window) newStatusBar() fyne.CanvasObject {
 		}
 	})
 	whole := kit.Margins(12, 2, 6, 2, bar)
-	kit.Uncover(whole, halt)
+	kit.Uncover(whole, halt, cancel)
 	return whole
 }
 

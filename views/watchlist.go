@@ -24,6 +24,10 @@ type watchlist struct {
 	list   *widget.List
 	quotes []feed.Quote
 	rows   []*quoteRow
+	// lifted is the symbol that is being dragged, and place where it shows meanwhile. Both outlast the drop until the quotes have followed.
+	lifted   market.Symbol
+	place    int
+	dragging bool
 }
 
 // quoteRow is one symbol. Dragging it up or down reorders the list.
@@ -56,12 +60,16 @@ func newWatchlist(sh *shell.Shell) fyne.CanvasObject {
 		if kit.Any(title.SetLabel(excerpt.Clip(workspace.Watchlist, 14)), kit.Show(empty, len(workspace.Watchlists[workspace.Watchlist]) == 0)) {
 			kit.Relayout(content)
 		}
+		if w.lifted != "" && !w.dragging && w.Idle() && slices.EqualFunc(*quotes, workspace.Watchlists[workspace.Watchlist], isQuoteOf) {
+			w.lifted, shown = "", nil
+		}
 		if quotes == nil || quotes == shown && active == workspace.Chart().Symbol {
 			return
 		}
 		resized := len(*quotes) != len(w.quotes)
 		opened := active != workspace.Chart().Symbol
-		shown, active, w.quotes = quotes, workspace.Chart().Symbol, *quotes
+		shown, active, w.quotes = quotes, workspace.Chart().Symbol, slices.Clone(*quotes)
+		w.showLifted()
 		if resized {
 			w.list.Refresh()
 		}
@@ -69,11 +77,24 @@ func newWatchlist(sh *shell.Shell) fyne.CanvasObject {
 			w.list.ScrollTo(i)
 		}
 		// Only what changed is touched, so an unchanged list costs no repaint.
-		for _, row := range w.rows {
-			row.sync()
-		}
+		w.syncRows()
 	})
 	return content
+}
+
+func isQuoteOf(quote feed.Quote, symbol market.Symbol) bool { return quote.Symbol == symbol }
+
+func (w *watchlist) syncRows() {
+	for _, row := range w.rows {
+		row.sync()
+	}
+}
+
+func (w *watchlist) showLifted() {
+	if from := slices.IndexFunc(w.quotes, func(quote feed.Quote) bool { return isQuoteOf(quote, w.lifted) }); from >= 0 && w.place < len(w.quotes) {
+		quote := w.quotes[from]
+		w.quotes = slices.Insert(slices.Delete(w.quotes, from, from+1), w.place, quote)
+	}
 }
 
 // stepWatchlist opens the symbol some places from the chart's, going round at the ends.
@@ -156,28 +177,33 @@ func (r *quoteRow) sync() {
 		r.Tip = excerpt.Clip(kit.Sentence(quote.Status.Err.Error()), 140)
 	}
 	r.price.In(map[bool]look.Tone{true: look.Text, false: look.Muted}[trusted])
-	r.SetTones(map[bool]look.Tone{true: look.Raised}[r.dragged != 0 || quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[r.dragged != 0])
+	lifted := r.owner.dragging && quote.Symbol == r.owner.lifted
+	r.SetTones(map[bool]look.Tone{true: look.Raised}[lifted || quote.Symbol == r.owner.Workspace.Snapshot().Chart().Symbol], map[bool]look.Tone{true: look.Link}[lifted])
 	r.name.Set(quote.Symbol.Name())
 	r.price.Set(price)
 	r.source.Set(source)
 	r.change.In(tone).Set(change)
 }
 
-// Dragged implements fyne.Draggable.
+// Dragged implements fyne.Draggable. The rows stay where they are, and trade symbols.
 func (r *quoteRow) Dragged(event *fyne.DragEvent) {
+	w := r.owner
+	if !w.dragging {
+		w.dragging, w.lifted, r.dragged = true, r.symbol(), 0
+	}
 	r.dragged += event.Dragged.DY
-	r.Move(r.Position().AddXY(0, event.Dragged.DY))
-	r.sync()
+	w.place = max(min(r.index+int(math.Round(float64(r.dragged/(r.Size().Height+3)))), len(w.quotes)-1), 0)
+	w.showLifted()
+	w.syncRows()
 }
 
-// DragEnd implements fyne.Draggable. A drag too short to move the row was a click with an unsteady hand.
+// DragEnd implements fyne.Draggable. A drag too short to move the symbol was a click with an unsteady hand.
 func (r *quoteRow) DragEnd() {
-	places := int(math.Round(float64(r.dragged / (r.Size().Height + 3))))
-	r.Move(r.Position().SubtractXY(0, r.dragged))
-	r.dragged = 0
-	if r.sync(); places == 0 {
+	w := r.owner
+	w.dragging = false
+	if w.syncRows(); w.place == r.index {
 		r.OnTap()
 	} else {
-		r.mover(places)()
+		w.Run("move_watched", shell.Args{"symbol": w.lifted, "position": w.place + 1})
 	}
 }

@@ -66,13 +66,7 @@ func newComposer(panel *Panel, draft agent.Draft) *composer {
 	return c
 }
 
-func (c *composer) relayout() {
-	scroll := c.panel.transcript.scroll
-	following := scroll.Offset.Y >= scroll.Content.Size().Height-scroll.Size().Height-24
-	if kit.Relayout(c.panel.Content); following {
-		scroll.ScrollToBottom()
-	}
-}
+func (c *composer) relayout() { kit.Relayout(c.panel.Content) }
 
 func (c *composer) sync() {
 	sh := c.panel.shell

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"wick/agent"
 	"wick/views/dialogs"
@@ -46,7 +47,7 @@ type Panel struct {
 func NewPanel(sh *shell.Shell, draft agent.Draft) *Panel {
 	p := &Panel{shell: sh, chat: &agent.Chat{}}
 	p.composer, p.transcript, p.history = newComposer(p, draft), newTranscript(p), newHistory(p)
-	p.conversation = kit.Column(0, kit.Grow(p.transcript.scroll), kit.Margins(12, 4, 12, 12, p.box))
+	p.conversation = kit.Column(0, kit.Grow(container.New(anchor{p.transcript}, p.transcript.scroll)), kit.Margins(12, 4, 12, 12, p.box))
 	p.tabs = [2]*kit.Tab{kit.NewTab("New chat", func() { p.ShowHistory(false) }), kit.NewTab("History", func() { p.ShowHistory(true) })}
 	p.title = p.tabs[0].Label.Shrinkable()
 	header := kit.Row(2, kit.Grow(p.tabs[0]), p.tabs[1], kit.NewButton(kit.Quiet, "New chat", sh.Action("new_chat", nil)))

@@ -33,7 +33,7 @@ func newTranscript(panel *Panel) *transcript {
 }
 
 func (t *transcript) show(chat *agent.Chat) {
-	following := t.scroll.Offset.Y >= t.scroll.Content.Size().Height-t.scroll.Size().Height-24
+	following := t.atBottom()
 	if count := len(chat.Turns); chat.ID != t.chatID || count < t.first+len(t.turns) {
 		t.chatID, t.turns, t.first, following = chat.ID, nil, max(0, count-pageTurns), true
 	}

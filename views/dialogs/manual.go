@@ -28,7 +28,7 @@ func Manual(sh *shell.Shell, query string) {
 		for i, section := range manual() {
 			option := kit.Option{Title: section.Title, Aside: section.Page, Choose: func() {
 				picker.Close()
-				showSection(sh, i, query)
+				showSection(sh, query, i)
 			}}
 			if hasWords(strings.ToLower(section.Title), query) {
 				byTitle = append(byTitle, option)
@@ -39,7 +39,7 @@ func Manual(sh *shell.Shell, query string) {
 		found := slices.Concat(byTitle, byText)
 		picker.Offer(found, map[bool]string{true: "No section has all of those words. Try fewer."}[len(found) == 0])
 	}
-	picker.Query.Append(query)
+	picker.Query.Put(query, len([]rune(query)))
 	picker.Query.OnChanged(query)
 }
 
@@ -47,12 +47,15 @@ func hasWords(lowerText, query string) bool {
 	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(lowerText, word) })
 }
 
-func showSection(sh *shell.Shell, index int, query string) {
+// showSection shows the last of a trail of sections, whose first was found by the query.
+func showSection(sh *shell.Shell, query string, trail ...int) {
 	var sheet *kit.Sheet
-	turnTo := func(index int) {
+	retrace := func(trail []int) {
 		sheet.Close()
-		showSection(sh, index, query)
+		showSection(sh, query, trail...)
 	}
+	turnTo := func(index int) { retrace(append(trail, index)) }
+	index := trail[len(trail)-1]
 	section := manual()[index]
 	text := markdown.NewLinked(func(link string) bool { return section.Follow(link, manual()) >= 0 })
 	text.OnCopy, text.OnLink = sh.Copy, func(link *url.URL) {
@@ -73,12 +76,14 @@ func showSection(sh *shell.Shell, index int, query string) {
 		sheet.Close()
 		Manual(sh, query)
 	})
+	back := kit.NewButton(kit.Filled, "Back", func() { retrace(trail[:len(trail)-1]) })
+	kit.Show(back, len(trail) > 1)
 	title := strings.Join(slices.Compact([]string{section.Page, section.Title}), ": ")
-	sheet = sh.Sheet(title, 780, 600, kit.Column(12, kit.Grow(scroll), kit.Row(8, contents, kit.Grow(), step("Previous", index-1), step("Next", index+1))))
+	sheet = sh.Sheet(title, 780, 600, kit.Column(12, kit.Grow(scroll), kit.Row(8, contents, back, kit.Grow(), step("Previous", index-1), step("Next", index+1))))
 	sheet.Light, sheet.OnKey = true, func(key fyne.KeyName) { kit.ScrollByKey(scroll, key) }
 	text.SetText(section.Unwrapped())
 	kit.Rescroll(scroll)
-	if words := strings.Fields(query); len(words) > 0 && !hasWords(strings.ToLower(section.Title), query) {
+	if words := strings.Fields(query); len(trail) == 1 && len(words) > 0 && !hasWords(strings.ToLower(section.Title), query) {
 		scroll.ScrollToOffset(fyne.NewPos(0, max(text.Find(words[0])-scroll.Size().Height/4, 0)))
 	}
 	sh.Canvas().Focus(contents)

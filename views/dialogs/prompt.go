@@ -22,6 +22,9 @@ type Form struct {
 	// Explains, which may be nil, reports whether the form already shows an error in a place of its own.
 	Explains func(error) bool
 
+	// Main is the button that submits the form.
+	Main *kit.Button
+
 	shell   *shell.Shell
 	problem *kit.Text
 	waiting *kit.Text
@@ -38,7 +41,8 @@ func ShowForm(sh *shell.Shell, title, verb string, rows []fyne.CanvasObject, ent
 		}
 	}
 	cancel := kit.NewButton(kit.Filled, "Cancel", func() { form.Dismiss() })
-	buttons := kit.Row(8, kit.Grow(form.waiting), cancel, kit.NewButton(kit.Primary, verb, press))
+	form.Main = kit.NewButton(kit.Primary, verb, press)
+	buttons := kit.Row(8, kit.Grow(form.waiting), cancel, form.Main)
 	form.Sheet = sh.Sheet(title, 500, 0, kit.Column(9, append(rows, form.problem, kit.Pad(0, 2, buttons))...))
 	form.OnDismiss = func() {
 		form.Close()
@@ -89,6 +93,8 @@ func (f *Form) RunIn(sc *scope.Scope, call command.Call) {
 	f.sending = shell.Queue(f.shell, "Working…", func(ctx context.Context) (command.Result, error) {
 		return f.shell.Commands.Run(ctx, sc, call)
 	}, func(result command.Result, err error) {
+		f.waiting.Set("")
+		f.Main.SetEnabled(true)
 		// A form that was closed meanwhile cannot show its failure.
 		if f.Finish(err); f.Closed() {
 			Report(f.shell, result, err)
@@ -97,15 +103,13 @@ func (f *Form) RunIn(sc *scope.Scope, call command.Call) {
 	f.showWaiting()
 }
 
-// showWaiting says, for as long as it is so, that the command is taking a while.
+// showWaiting says so if the command takes a while.
 func (f *Form) showWaiting() {
 	f.shell.After(300*time.Millisecond, func() {
-		running := f.sending.Running() && !f.Closed()
-		if f.waiting.Set(map[bool]string{true: "Still working. Cancel withdraws it."}[running]) {
+		if f.sending.Running() {
+			f.waiting.Set("Still working. Cancel withdraws it.")
+			f.Main.SetEnabled(false)
 			f.Relayout()
-		}
-		if running {
-			f.showWaiting()
 		}
 	})
 }

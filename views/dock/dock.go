@@ -42,10 +42,10 @@ type Dock struct {
 	Quote     func(text string)
 	OnToggle  func()
 
-	buttons []*kit.Tab
-	fold    *kit.Button
-	pages   map[string]page
-	open    string
+	buttons    []*kit.Tab
+	more, fold *kit.Button
+	pages      map[string]page
+	open       string
 	// These are set when their pages are built.
 	showCycleLog, setUpBacktest func()
 }
@@ -58,7 +58,8 @@ func New(sh *shell.Shell) *Dock {
 		d.buttons, d.Tabs.Objects = append(d.buttons, button), append(d.Tabs.Objects, button)
 	}
 	d.fold = kit.Hidden(kit.IconButton("down", "Close the tab", 26, func() { d.Show("") }))
-	d.Tabs.Objects = append(d.Tabs.Objects, kit.Grow(), d.fold)
+	d.more = kit.Hidden(kit.MenuButton(kit.Quiet, "More", d.moreItems))
+	d.Tabs.Objects, d.Tabs.Layout = append(d.Tabs.Objects, d.more, kit.Grow(), d.fold), strip{d.Tabs.Layout, d}
 	d.register()
 	sh.OnSync(func() {
 		if shown, isOpen := d.pages[d.open]; isOpen {

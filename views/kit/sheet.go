@@ -27,14 +27,16 @@ type Sheet struct {
 	closed bool
 }
 
-// uncovered is the bar at the window's foot, and its one button that works under a sheet.
+// uncovered is the bar at the window's foot, and those of its buttons that work under a sheet.
 var uncovered struct {
-	bar    fyne.CanvasObject
-	button *Button
+	bar     fyne.CanvasObject
+	buttons []*Button
 }
 
-// Uncover keeps every sheet off the bar at the window's foot, and lets taps through to one of its buttons.
-func Uncover(bar fyne.CanvasObject, button *Button) { uncovered.bar, uncovered.button = bar, button }
+// Uncover keeps every sheet off the bar at the window's foot, and lets taps through to some of its buttons.
+func Uncover(bar fyne.CanvasObject, buttons ...*Button) {
+	uncovered.bar, uncovered.buttons = bar, buttons
+}
 
 // ShowSheet opens a sheet of a size, made smaller if the window is. With a height of 0 it fits its content.
 func ShowSheet(canvas fyne.Canvas, title string, width, height float32, content fyne.CanvasObject) *Sheet {
@@ -81,9 +83,13 @@ func (s *Sheet) Tapped(event *fyne.PointEvent) {
 		at := event.Position.Subtract(corner)
 		return at.X >= 0 && at.Y >= 0 && at.X <= size.Width && at.Y <= size.Height
 	}
-	if button := uncovered.button; button != nil && within(PositionOf(button), button.Size()) {
-		button.Tapped(event)
-	} else if s.Light && !within(s.card.Position(), s.card.Size()) {
+	for _, button := range uncovered.buttons {
+		if button.Visible() && within(PositionOf(button), button.Size()) {
+			button.Tapped(event)
+			return
+		}
+	}
+	if s.Light && !within(s.card.Position(), s.card.Size()) {
 		s.Close()
 	}
 }

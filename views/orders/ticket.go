@@ -167,6 +167,9 @@ func (t *ticket) changed() {
 		t.show("Enter a limit price", look.Muted, "")
 		return
 	}
+	if t.preview.Refusal != "" { // it was about what the ticket held before
+		t.show("Checking…", look.Muted, "")
+	}
 	var poll func(wait time.Duration)
 	poll = func(wait time.Duration) {
 		order := t.args()

@@ -62,7 +62,7 @@ func confirmTrial(sh *shell.Shell, trial *replay.Trial, cost string) {
 		})
 	})
 	unsync := sh.OnSync(func() {
-		if running.Running() {
+		if form.Main.SetEnabled(!running.Running()); running.Running() {
 			progress.Set(fmt.Sprintf("Bar %d of %d. Cancel stops it.", played.Load(), total))
 		} else if running != nil {
 			progress.Set("It has stopped. Run sets it up again.")

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -104,6 +105,10 @@ func Queue[T any](s *Shell, label string, work Work[T], done func(T, error), ope
 		}
 		return work(ctx)
 	}, func(result T, err error) {
+		if task.cancelled && errors.Is(err, context.Canceled) {
+			err = cancelledError{}
+			s.Say("Cancelled")
+		}
 		if done(result, err); task.cancelled && err == nil {
 			commanded, _ := any(result).(command.Result)
 			s.Notify(app.Notice{Text: strings.TrimSpace("It was too late to cancel. " + commanded.Summary)})
@@ -115,3 +120,9 @@ func Queue[T any](s *Shell, label string, work Work[T], done func(T, error), ope
 	}
 	return task
 }
+
+// cancelledError is context.Canceled in words that a form can show.
+type cancelledError struct{}
+
+func (cancelledError) Error() string { return "you cancelled it" }
+func (cancelledError) Unwrap() error { return context.Canceled }
