@@ -171,8 +171,10 @@ func (w *Window) sync() {
 
 // changeTheme lets a frame or two say what is going on first, since Fyne then holds the window while it draws every word anew.
 func (w *Window) changeTheme() {
-	w.Say("Changing the theme…")
-	w.Do(w.Sync)
+	w.Do(func() { // in one step, or the command's own summary could replace it unseen
+		w.Say("Changing the theme…")
+		w.Sync()
+	})
 	w.After(40*time.Millisecond, func() {
 		fyne.CurrentApp().Settings().SetTheme(look.Theme(w.theme))
 		w.Say("")
